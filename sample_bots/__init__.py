@@ -1,0 +1,1 @@
+"""The built-in bots, and a starter bot for each language."""

@@ -1,0 +1,64 @@
+"""What the tests share: running the real command, and asking for outside programs."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+ROOT = Path(__file__).resolve().parent.parent
+ARBITER = [sys.executable, "-P", "-m", "arbiter"]
+
+
+def unavailable(reason):
+    """Skip on a user's machine; in CI everything must be there."""
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+def require(*programs):
+    for program in programs:
+        if shutil.which(program) is None:
+            unavailable(f"{program} is not installed")
+
+
+def arbiter(*args, cwd=None, status=0, timeout=180, **options):
+    """Run the command and check its exit status, unless that is None."""
+    done = subprocess.run(
+        [*ARBITER, *map(str, args)],
+        cwd=cwd,
+        capture_output=True,
+        text=True,
+        timeout=timeout,
+        check=False,
+        **options,
+    )
+    assert "arbiter/cli/main.py" not in done.stderr, done.stderr  # a traceback of our own
+    assert status is None or done.returncode == status, done.stdout + done.stderr
+    return done
+
+
+def write_match(folder, **settings):
+    path = Path(folder) / "match.yaml"
+    path.write_text(yaml.safe_dump({"seed": "a seed for the tests", **settings}))
+    return path
+
+
+def run_match(folder, *flags, status=0, **settings):
+    """Play a match in `folder`/run, and return that folder and the finished command."""
+    run = Path(folder) / "run"
+    match = write_match(folder, **settings)
+    return run, arbiter("run", match, "--out", run, *flags, cwd=folder, status=status)
+
+
+def export(path, *flags):
+    return [json.loads(line) for line in arbiter("export", path, *flags).stdout.splitlines()]
+
+
+def standings(run, *flags):
+    return json.loads(arbiter("standings", run, "--format", "json", *flags).stdout)
