@@ -1,0 +1,3 @@
+"""The wire between the arbiter and a bot, version 1. Standard library only."""
+
+__all__: list[str] = []

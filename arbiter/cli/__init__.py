@@ -1,0 +1,3 @@
+"""The commands, one thin file each."""
+
+__all__: list[str] = []

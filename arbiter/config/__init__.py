@@ -1,0 +1,3 @@
+"""From a match file to frozen, typed values."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""The transcript format: write, read, verify and export."""
+
+__all__: list[str] = []
