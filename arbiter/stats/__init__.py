@@ -1,0 +1,3 @@
+"""Ratings, intervals and the sequential test. Knows of boards, sides and wins, and no more."""
+
+__all__: list[str] = []

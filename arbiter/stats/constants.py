@@ -1,0 +1,15 @@
+"""The numbers that estimates and forecasts share; docs/statistics.md explains each."""
+
+import math
+
+ELO_PER_STRENGTH = 400 / math.log(10)
+"""A strength is a rating in natural-log units: the chance to win goes with exp(strength)."""
+
+Z_95 = 1.959963984540054
+"""Half the width of a 95% interval, in standard errors."""
+
+PRIOR = 400.0
+"""The standard deviation, in Elo, of the normal prior on each rating."""
+
+VARIANCE_FLOOR = 1.5
+"""The most that is added to the observed variance of a bot's total wins."""

@@ -1,0 +1,120 @@
+"""Win rates and ratings with 95% intervals over whole boards.
+
+All intervals come from one matrix, the covariance of the bots' total wins: what the boards show,
+plus a floor. Nothing is drawn at random, the order of games is of no account, and every number
+is finite.
+"""
+
+import math
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from arbiter.stats import ratings
+from arbiter.stats.constants import ELO_PER_STRENGTH, PRIOR, VARIANCE_FLOOR, Z_95
+from arbiter.stats.outcomes import Floats, Outcomes
+
+_CELLS_AT_ONCE = 1 << 18  # of the boards-by-bots table, which whole could take gigabytes
+_DECIMALS = 6  # thirds of a win, added in another order, must still tie
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """One bot's results. `games` counts the sides that it held."""
+
+    games: int
+    wins: float
+    win_rate: float
+    win_rate_ci: tuple[float, float]
+    rating: float
+    rating_ci: tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """Every bot's results, by bot index, and the covariance of their ratings."""
+
+    bots: list[Estimate]
+    covariance: Floats
+
+    def chance_stronger(self, a: int, b: int) -> float:
+        """The chance that bot `a` is really stronger than bot `b`."""
+        lead = self.bots[a].rating - self.bots[b].rating
+        if lead == 0:
+            return 0.5
+        variance = self.covariance[a, a] + self.covariance[b, b] - 2 * self.covariance[a, b]
+        return NormalDist().cdf(lead / math.sqrt(variance))
+
+
+def estimate(outcomes: Outcomes) -> Estimates:
+    """Every bot's win rate and rating, with their intervals."""
+    if outcomes.bots == 0:
+        return Estimates([], np.zeros((0, 0)))
+    outcomes = outcomes.in_order()
+    strengths = ratings.fit_strengths(outcomes, PRIOR)
+    chances = ratings.chances_to_win(outcomes, strengths)
+    observed = _observed_covariance(outcomes, chances)
+    covariance = _rating_covariance(observed, ratings.rivalry(outcomes, chances))
+
+    games = np.bincount(outcomes.lineups.ravel(), minlength=outcomes.bots).tolist()
+    wins = outcomes.total_by_bot(outcomes.shares).round(_DECIMALS).tolist()
+    expected_wins = outcomes.total_by_bot(chances).tolist()
+    bots = []
+    for bot, rating in enumerate(ratings.to_ratings(strengths).tolist()):
+        win_rate, win_rate_ci = 0.0, (0.0, 1.0)
+        if games[bot]:
+            win_rate = wins[bot] / games[bot]
+            worth = _fresh_games(games[bot], expected_wins[bot], float(observed[bot, bot]))
+            win_rate_ci = _wilson_interval(win_rate, worth)
+        margin = Z_95 * math.sqrt(covariance[bot, bot])
+        rating_ci = (rating - margin, rating + margin)
+        bots.append(Estimate(games[bot], wins[bot], win_rate, win_rate_ci, rating, rating_ci))
+    return Estimates(bots, covariance)
+
+
+def _observed_covariance(outcomes: Outcomes, chances: Floats) -> Floats:
+    """The covariance of total wins, from each board's wins above or below the model's.
+
+    The games must be in order of board.
+    """
+    bots = outcomes.bots
+    numbers, boards = np.unique(outcomes.boards, return_inverse=True)
+    boards_at_once = max(1, _CELLS_AT_ONCE // bots)
+    covariance = np.zeros((bots, bots))
+    for first in range(0, len(numbers), boards_at_once):
+        count = min(boards_at_once, len(numbers) - first)
+        games = slice(*np.searchsorted(boards, [first, first + count]))
+        cells = (boards[games, np.newaxis] - first) * bots + outcomes.lineups[games]
+        surprises = outcomes.shares[games] - chances[games]
+        by_board = np.bincount(cells.ravel(), surprises.ravel(), count * bots).reshape(count, bots)
+        covariance += by_board.T @ by_board
+    return covariance
+
+
+def _rating_covariance(observed: Floats, rivalries: Floats) -> Floats:
+    """The sandwich estimate: how far the fit moves when total wins vary as the boards show."""
+    bots = len(observed)
+    # The floor is the part of fresh deals' covariance that gives a bot VARIANCE_FLOOR at most.
+    part = VARIANCE_FLOOR / np.maximum(rivalries.sum(axis=1), VARIANCE_FLOOR)
+    floor = ratings.independent_covariance(rivalries * np.maximum.outer(part, part))
+    # The prior's own spread keeps wide what no game has measured, such as two separate tables.
+    filling = observed + floor + ratings.precision(PRIOR) * np.eye(bots)
+    response = np.linalg.inv(ratings.curvature(rivalries, PRIOR))
+    response -= response.mean(axis=0)  # ratings are measured from their mean
+    covariance: Floats = ELO_PER_STRENGTH**2 * (response @ filling @ response.T)
+    return covariance
+
+
+def _fresh_games(games: int, expected_wins: float, observed_variance: float) -> float:
+    """How many independent games would pin a win rate down as well as these did."""
+    binomial_variance = expected_wins * (1 - expected_wins / games)
+    return games * binomial_variance / (observed_variance + min(binomial_variance, VARIANCE_FLOOR))
+
+
+def _wilson_interval(rate: float, games: float) -> tuple[float, float]:
+    pull = Z_95**2 / games
+    centre = (rate + pull / 2) / (1 + pull)
+    margin = math.sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
+    # At a rate of 0 or 1, rounding could leave the rate a hair outside its own interval.
+    return max(0.0, min(rate, centre - margin)), min(1.0, max(rate, centre + margin))

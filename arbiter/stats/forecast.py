@@ -1,0 +1,30 @@
+"""How wide a run's intervals will roughly be, before any game is played.
+
+Assumes bots of near strength, and that duplicate halves the games needed. Standard library only.
+"""
+
+import math
+
+from arbiter.stats.constants import ELO_PER_STRENGTH, PRIOR, VARIANCE_FLOOR, Z_95
+
+_DUPLICATE_SAVING = 2
+
+
+def forecast(
+    games_per_bot: int, sides: int, duplicate: bool, bots: int | None = None
+) -> tuple[float, float]:
+    """The half-widths of a bot's win-rate interval and of its rating interval.
+
+    `games_per_bot` counts sides held. Without `bots`, the answer is for a large field, whose
+    ratings are the least certain: up to twice as wide as those of a single table.
+    """
+    field = math.inf if bots is None else max(bots, 2)
+    fresh_variance = games_per_bot / sides * (1 - 1 / min(field, sides))
+    variance = fresh_variance / (_DUPLICATE_SAVING if duplicate else 1)
+    variance += min(fresh_variance, VARIANCE_FLOOR)
+    win_rate = Z_95 * math.sqrt(variance) / games_per_bot if games_per_bot else math.inf
+
+    others = 1 - 1 / field  # a rating is measured from a mean that the bot itself is part of
+    prior = others * (ELO_PER_STRENGTH / PRIOR) ** 2
+    rating = Z_95 * others * math.sqrt(variance + prior) / (fresh_variance + prior)
+    return min(win_rate, 0.5), ELO_PER_STRENGTH * rating
