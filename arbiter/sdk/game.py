@@ -1,0 +1,244 @@
+"""A whole game in process: the arbiter's own rules, with the dealing done for you."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from arbiter.rules import game as machine
+from arbiter.rules.cards import cards_in
+from arbiter.rules.game import IllegalMoveError
+from arbiter.rules.options import Rules, make_rules
+from arbiter.sdk.knowledge import Knowledge
+from arbiter.sdk.view import View
+from protocol.messages import NO_LIMIT_MS
+from protocol.replies import standard_option
+
+if TYPE_CHECKING:
+    from arbiter.rules.deal import Board, Deal
+
+_ON_FAULT = ("forfeit", "autoplay", "stop")
+
+
+class Game:
+    """A game with all cards open, for tests, self-play and simulation.
+
+        game = Game("hoyle", players=3, seed=1)
+        while game.turn is not None:
+            view = game.view()
+            game.apply(bid(view) if view.kind == "bid" else play(view))
+        print(game.places)
+
+    A call that is refused raises ValueError, or its subclass IllegalMoveError, and changes nothing.
+    """
+
+    __slots__ = ("_deals", "_faulted", "_on_fault", "_seed", "_state", "_to_end")
+
+    def __init__(
+        self,
+        rules: str | Mapping[str, Any] | Rules = "auction",
+        players: int = 4,
+        seed: int | str = 0,
+        *,
+        deals: Sequence[Sequence[Sequence[str]]] = (),
+        scores: Sequence[int] | None = None,
+        on_fault: str = "forfeit",
+    ) -> None:
+        """Begin a game, with its first hand dealt.
+
+        `rules` is a preset's name, or options as in a match file: {"preset": "hoyle", "target": 11}.
+        `seed` settles the deals and each seat's dice. `deals` fixes the first hands, each as six
+        cards a seat, and `scores` gives each side a score to start from.
+        """
+        from arbiter.rules.deal import deal_of
+
+        settled = _settle(rules, players)
+        if scores is not None and len(scores) != settled.sides:
+            raise ValueError(f"scores needs one number for each of the {settled.sides} sides")
+        if on_fault not in _ON_FAULT:
+            raise ValueError(f"on_fault is one of {', '.join(_ON_FAULT)}, not {on_fault!r}")
+        self._deals: tuple[Deal, ...] = ()
+        for number, cards in enumerate(deals, 1):
+            try:
+                self._deals += (deal_of([list(held) for held in cards], players),)
+            except ValueError as error:
+                raise ValueError(f"the deal of hand {number} is wrong: {error}") from None
+        self._state = machine.Game(settled, players, () if scores is None else scores)
+        self._seed = seed
+        self._on_fault = on_fault
+        self._faulted: frozenset[int] = frozenset()
+        self._to_end = True
+        self._deal()
+
+    @classmethod
+    def from_export(
+        cls, export: Mapping[str, Any], hand: int | None = None, move: int = 0, seed: int | str = 0
+    ) -> "Game":
+        """Play over a game of `arbiter export`, given as one line's parsed JSON.
+
+        With `hand`, stop in that hand after `move` bids and plays, and before a fault at that
+        turn. Later hands keep their recorded cards. An export holds no seeds, so the dice, and any
+        hands past the recorded ones, come from `seed`.
+        """
+        from arbiter.sdk.exports import replay_export
+
+        return replay_export(export, hand, move, seed)
+
+    @classmethod
+    def _resume(
+        cls, known: Knowledge, held: Sequence[Sequence[str]], seed: int, to_end: bool
+    ) -> "Game":
+        if len(held) != known.players or set(held[known.seat]) != set(known.cards):
+            raise ValueError("a guess lists the cards still held by every seat, your own included")
+        dealt = [list(cards) for cards in held]
+        for seat, card in known.plays:
+            dealt[seat].append(card)
+        state = machine.Game(known.rules, known.players, known.scores, known.hand_number - 1)
+        try:
+            state.deal(dealt)
+            for _, move in known.bids + known.plays:
+                state.apply(move)
+        except IllegalMoveError as error:
+            raise ValueError(f"these cards do not fit the play so far: {error}") from None
+        game = cls.__new__(cls)
+        game._state, game._seed, game._deals, game._to_end = state, seed, (), to_end
+        game._on_fault, game._faulted = known.on_fault, frozenset()
+        for seat in known.faulted:
+            game._fault(seat)
+        return game
+
+    @property
+    def rules(self) -> Rules:
+        """Every option of the game."""
+        return self._state.rules
+
+    @property
+    def players(self) -> int:
+        """The number of seats."""
+        return self._state.players
+
+    @property
+    def hand_number(self) -> int:
+        """Which hand this is, from 1. The next one is dealt as soon as a hand ends."""
+        return self._state.hand_number
+
+    @property
+    def turn(self) -> int | None:
+        """The seat to move. None once the game is over, or a simulation of one hand is."""
+        return self._state.turn
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        """The legal moves. A seat that has faulted has only the first, as under the arbiter."""
+        state = self._state
+        return state.options[:1] if state.turn in self._faulted else state.options
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """Each side's score after the last finished hand."""
+        return self._state.scores
+
+    @property
+    def places(self) -> tuple[int, ...] | None:
+        """Each side's place, 1 being the best. None until the game is over."""
+        return self._state.places
+
+    def cards(self, seat: int) -> tuple[str, ...]:
+        """The cards that a seat still holds."""
+        return self._state.cards(self._checked(seat))
+
+    def apply(self, move: str | int) -> None:
+        """Make a move for the seat whose turn it is. IllegalMoveError names the rule it breaks."""
+        state = self._state
+        if move not in state.options or state.turn in self._faulted:
+            move = self._legal(move)
+        state.apply(move)  # type: ignore[arg-type]  # only a str is among the options
+        if state.turn is None and state.places is None and self._to_end:
+            self._deal()
+
+    def fault(self) -> None:
+        """Put out the bot whose turn it is, with the penalty that `on_fault` sets."""
+        if self._state.turn is None:
+            raise IllegalMoveError("it is nobody's turn")
+        self._fault(self._state.turn)
+
+    def copy(self) -> "Game":
+        """A game that goes its own way from here, with the same cards to come."""
+        twin = Game.__new__(Game)
+        twin._state, twin._seed, twin._deals = self._state.copy(), self._seed, self._deals
+        twin._on_fault, twin._faulted, twin._to_end = self._on_fault, self._faulted, self._to_end
+        return twin
+
+    __copy__ = copy
+
+    def view(self, seat: int | None = None) -> View:
+        """What a seat knows, by default the one to move, as its bot would be shown with no clock."""
+        state = self._state
+        if state.turn is None:
+            raise ValueError("there is no view once play has ended; read `scores` and `places`")
+        seat = state.turn if seat is None else self._checked(seat)
+        hand = state.record()
+        known = Knowledge(
+            rules=state.rules,
+            on_fault=self._on_fault,
+            players=state.players,
+            seat=seat,
+            seed=self._board().bot_seed(seat),
+            hand_number=state.hand_number,
+            dealer=state.dealer,
+            scores=state.scores,
+            cards=cards_in(state.held[seat]),
+            bids=tuple(hand.seated_bids()),
+            pitcher=hand.pitcher,
+            trump=hand.trump,
+            plays=tuple(hand.seated_plays()),
+            tricks=hand.tricks,
+            faulted=self._faulted,
+            options=self.options if seat == state.turn else (),
+            move_ms=NO_LIMIT_MS,
+            bank_ms=NO_LIMIT_MS,
+        )
+        return View(known)
+
+    def _board(self) -> "Board":
+        # Imported late: hashlib takes longer to load than a bot may take to be ready.
+        from arbiter.rules.deal import Board
+
+        return Board(0, str(self._seed).encode(), self._deals)
+
+    def _deal(self) -> None:
+        state = self._state
+        state.deal_masks(self._board().deal(state.hand_number + 1, state.players))
+
+    def _fault(self, seat: int) -> None:
+        self._faulted |= {seat}
+        if self._on_fault != "autoplay":
+            self._state.forfeit(seat)
+
+    def _checked(self, seat: int) -> int:
+        if not 0 <= seat < self._state.players:
+            raise ValueError(f"the seats are 0 to {self._state.players - 1}, not {seat!r}")
+        return seat
+
+    def _legal(self, move: object) -> str:
+        option = as_option(move)
+        if option in self.options:
+            return option
+        from arbiter.rules.reasons import why_illegal
+
+        if option in self._state.options:
+            reason = "a seat that has faulted takes its first option"
+        else:
+            reason = why_illegal(self._state, option)
+        choice = f". The options are {', '.join(self.options)}" if self.options else ""
+        raise IllegalMoveError(f"{move!r} is not legal: {reason}{choice}")
+
+
+def as_option(move: object) -> str:
+    """A move in the arbiter's spelling: 3 is "3", and "10s" is "TS"."""
+    return standard_option(str(move).strip())
+
+
+def _settle(rules: str | Mapping[str, Any] | Rules, players: int) -> Rules:
+    if isinstance(rules, str):
+        return make_rules(players, rules)
+    options = rules._asdict() if isinstance(rules, Rules) else dict(rules)
+    return make_rules(players, options.pop("preset", "auction"), options)

@@ -1,0 +1,85 @@
+"""A bot's main loop. Only this module writes to the arbiter, and only whole lines."""
+
+import os
+import sys
+from collections.abc import Callable
+from io import BufferedWriter
+
+from arbiter.rules.game import IllegalMoveError
+from arbiter.sdk.game import as_option
+from arbiter.sdk.listener import Listener
+from arbiter.sdk.view import View
+from protocol.framing import MAX_LINE_BYTES
+from protocol.messages import parse_message
+
+_STDOUT, _STDERR = 1, 2
+_LONGEST_REMARK = MAX_LINE_BYTES // 8  # in characters, which take up to 6 bytes each
+_LONGEST_MOVE = 40
+
+
+def run(bid: Callable[[View], str | int], play: Callable[[View], str]) -> None:
+    """Be a bot on standard input and output, until the arbiter says to quit.
+
+    `bid` and `play` each return one of `view.options`; a bid may also be an int. Load whatever is
+    slow before this call, where it costs no move time. From here on, all other output goes to
+    standard error, and so does any that Python still has in its buffer.
+    """
+    if sys.stdin.isatty():
+        print("This is a bot, waiting for an arbiter. Try: arbiter check COMMAND", file=sys.stderr)
+    try:
+        with _take_standard_output() as wire:
+            _serve(bid, play, wire)
+    except BrokenPipeError as error:
+        # If the arbiter's end is what broke, closing the wire fails too: it has gone, so quit.
+        if not isinstance(error.__context__, BrokenPipeError):
+            raise
+
+
+def _take_standard_output() -> BufferedWriter:
+    wire = os.fdopen(os.dup(_STDOUT), "wb")
+    # Swap first and flush after, so that prints from import time follow to standard error.
+    os.dup2(_STDERR, _STDOUT)
+    sys.stdout.flush()
+    sys.stdout = sys.stderr
+    return wire
+
+
+def _serve(
+    bid: Callable[[View], str | int], play: Callable[[View], str], wire: BufferedWriter
+) -> None:
+    def send(line: str) -> None:
+        wire.write(line.encode(errors="backslashreplace") + b"\n")
+        wire.flush()
+
+    def remark(text: str) -> None:
+        send("info " + " ".join(str(text)[:_LONGEST_REMARK].split()))
+
+    listener = Listener()
+    choosers = {"bid": bid, "play": play}
+    for line in sys.stdin.buffer:
+        message = parse_message(line.decode(errors="replace"))
+        if message is None:
+            continue
+        if message[0] == "ask":
+            _, ask_id, kind, options, move_ms, bank_ms = message
+            view = View(listener.knowledge(options, move_ms, bank_ms), remark)
+            send(f"move {ask_id} {_word(view, choosers[kind](view))}")
+        elif message[0] == "hello":
+            send("ready")
+        elif message[0] == "quit":
+            return
+        else:
+            listener.hear(message)
+
+
+def _word(view: View, move: object) -> str:
+    """One word for any return value. An illegal one is explained, and left to the arbiter."""
+    option = as_option(move)
+    if option in view.options:
+        return option
+    try:
+        view.simulate().apply(move)  # type: ignore[arg-type]  # the reason quotes it as it came
+    except IllegalMoveError as error:
+        hint = " Is a `return` missing?" if move is None else ""
+        print(f"{view.kind}() in hand {view.hand_number}: {error}.{hint}", file=sys.stderr)
+    return "_".join(option.split())[:_LONGEST_MOVE] or "nothing"
