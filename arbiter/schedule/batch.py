@@ -1,0 +1,84 @@
+"""From meetings to a batch of numbered tables, whose sizes depend on the batch alone."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+from arbiter.schedule.seats import seated
+from arbiter.schedule.seeds import Dice
+from arbiter.schedule.tables import Field, Meeting, Table, even_parts, rotated
+
+SHORT_TABLE = 25  # boards: enough to pay for starting a JVM
+LONG_TABLE = 250
+_BUSY_SITTINGS = 24  # enough to keep the cores of one machine busy
+
+
+def batch_dice(field: Field, played: Sequence[Table], purpose: str) -> Dice:
+    return Dice(field.seed, f"{purpose} after {len(played)}")
+
+
+def drawn_batch(
+    field: Field,
+    played: Sequence[Table],
+    meetings: Sequence[Meeting],
+    *,
+    round: int = 1,
+    tiebreak: bool = False,
+) -> list[Table]:
+    """Tables of a workable size, in an order drawn from the seed."""
+    dice = batch_dice(field, played, "batch")
+    meetings = _joined(
+        meeting._replace(lineup=min(rotated(meeting.lineup, n) for n in range(field.sides)))
+        for meeting in meetings
+    )
+    if not field.duplicate:
+        meetings = _joined(chain.from_iterable(seated(field, played, meetings, dice)))
+    games = sum(meeting.boards for meeting in meetings) * field.rotations
+    length = max(SHORT_TABLE, -(-games // _BUSY_SITTINGS))
+    pieces = [
+        Meeting(lineup, part, group)
+        for lineup, boards, group in meetings
+        for part in even_parts(boards, max(boards // length, -(-boards // LONG_TABLE)))
+    ]
+    return _numbered(field, played, dice.shuffled(pieces), dice, round, tiebreak)
+
+
+def ordered_batch(
+    field: Field, played: Sequence[Table], meetings: Sequence[Meeting]
+) -> list[Table]:
+    """Tables in the order of the meetings, and no longer than they are."""
+    dice = batch_dice(field, played, "batch")
+    if not field.duplicate:
+        by_meeting = seated(field, played, meetings, dice)
+        meetings = [piece for pieces in by_meeting for piece in dice.shuffled(_joined(pieces))]
+    return _numbered(field, played, meetings, dice, round=1, tiebreak=False)
+
+
+def _joined(meetings: Iterable[Meeting]) -> list[Meeting]:
+    totals: Counter[tuple[tuple[int, ...], int]] = Counter()
+    for lineup, boards, group in meetings:
+        totals[lineup, group] += boards
+    return [Meeting(lineup, boards, group) for (lineup, group), boards in totals.items()]
+
+
+def _numbered(
+    field: Field,
+    played: Sequence[Table],
+    meetings: Sequence[Meeting],
+    dice: Dice,
+    round: int,
+    tiebreak: bool,
+) -> list[Table]:
+    board = 1 + sum(table.boards for table in played)
+    game = 1 + sum(table.games for table in played)
+    sitting = 1 + sum(table.rotations for table in played)
+    rotations = field.rotations
+    tables = []
+    for lineup, boards, group in meetings:
+        # A game's number gives its rotation away, so rotation 0 must not say who sits where.
+        first = rotated(lineup, dice.below(rotations))
+        tables.append(Table(first, boards, rotations, board, game, sitting, round, group, tiebreak))
+        board += boards
+        game += boards * rotations
+        sitting += rotations
+    return tables

@@ -1,0 +1,162 @@
+"""Who meets whom, when not every combination can: a greedy choice, then a local search.
+
+Each step lowers, or keeps, the sum of the squares of the boards that pairs share. Effort is counted
+in steps, never in time, so the result depends on the dice alone.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from operator import add, itemgetter
+
+from arbiter.schedule.seeds import Dice
+
+_CANDIDATES = 48  # bots that the greedy choice weighs for a place
+_TRIES = 16  # swaps weighed in a step
+_PATIENCE = 400  # steps without a gain
+_EFFORT = 12_000  # steps in all
+
+_Swap = tuple[list[int], int, list[int], int]  # a group and its bot, another group and its bot
+
+
+class Groups:
+    """The boards that each bot and each pair has so far, and further groups that even them."""
+
+    def __init__(self, bots: int, sides: int, dice: Dice) -> None:
+        self.boards = [0] * bots
+        self._met = [[0] * bots for _ in range(bots)]
+        self._sides = sides
+        self._dice = dice
+
+    def count(self, group: Sequence[int], boards: int) -> None:
+        for bot in group:
+            self.boards[bot] += boards
+        for bot, other in combinations(group, 2):
+            self._met[bot][other] += boards
+            self._met[other][bot] += boards
+
+    def choose(self, number: int, boards: int) -> list[list[int]]:
+        """Choose and count `number` groups that play `boards` each."""
+        waiting: list[int] = []
+        groups = []
+        for _ in range(number):
+            groups.append(self._fill(waiting, boards))
+            self.count(groups[-1], boards)
+        _Search(self._met, groups, boards, self._dice).run()
+        return groups
+
+    def _fill(self, waiting: list[int], boards: int) -> list[int]:
+        """Take a group from those waiting. Nobody waits again until all have had their turn."""
+        group: list[int] = []
+        if len(waiting) < self._sides:
+            group, waiting[:] = waiting[:], self._next_lap(waiting, boards)
+            if len(waiting) + len(group) < self._sides:
+                return self._fill(waiting, boards)
+        candidates = [bot for bot in waiting[-_CANDIDATES:] if bot not in group]
+        if len(candidates) == 1:
+            waiting.remove(candidates[0])
+            return group + candidates
+        of_candidates = itemgetter(*candidates)
+        met = [0] * len(candidates)
+        for bot in group:
+            met = list(map(add, met, of_candidates(self._met[bot])))
+        while len(group) < self._sides:
+            best = met.index(min(met))
+            met[best] += 1 << 60
+            group.append(candidates[best])
+            waiting.remove(candidates[best])
+            met = list(map(add, met, of_candidates(self._met[candidates[best]])))
+        return group
+
+    def _next_lap(self, seated: Sequence[int], boards: int) -> list[int]:
+        """The bots with the fewest boards, once those just `seated` have played theirs."""
+        have = self.boards[:]
+        for bot in seated:
+            have[bot] += boards
+        level = min(have) + boards
+        return self._dice.shuffled(bot for bot, count in enumerate(have) if count < level)
+
+
+class _Search:
+    """Swaps bots between groups of equal length, which leaves each bot's boards as they are."""
+
+    def __init__(
+        self, met: list[list[int]], groups: list[list[int]], boards: int, dice: Dice
+    ) -> None:
+        self._met = met
+        self._boards = boards
+        self._dice = dice
+        self._groups_of: list[list[list[int]]] = [[] for _ in met]
+        for group in groups:
+            for bot in group:
+                self._groups_of[bot].append(group)
+        self._present = [bot for bot, own in enumerate(self._groups_of) if own]
+        pairs, total = len(met) * (len(met) - 1), sum(map(sum, met))
+        self._too_few = (
+            -(-total // pairs) - boards - 1 if total % pairs else total // pairs - boards
+        )
+        self._too_many = total // pairs + boards + (total % pairs > 0)
+
+    def run(self) -> None:
+        idle = 0
+        for _, (bot, other) in zip(range(_EFFORT), self._uneven_pairs(), strict=False):
+            idle += 1
+            swaps = self._swaps(bot, other)
+            if swaps:
+                costs = [self._cost(*swap) for swap in swaps]
+                least = min(costs)
+                if least <= 0:
+                    self._swap(*swaps[costs.index(least)])
+                if least < 0:
+                    idle = 0
+            if idle > _PATIENCE:
+                return
+
+    def _uneven_pairs(self) -> Iterator[tuple[int, int]]:
+        """Pairs a whole table or more from the mean, the worst first, until there are none."""
+        met, few, many = self._met, self._too_few, self._too_many
+        while pairs := [
+            (bot, other)
+            for bot in self._present
+            for other, boards in enumerate(met[bot])
+            if not few < boards < many and other != bot and self._groups_of[other]
+        ]:
+            pairs = self._dice.shuffled(pairs)
+            pairs.sort(key=lambda pair: -abs(2 * met[pair[0]][pair[1]] - few - many))
+            yield from (pair for pair in pairs if not few < met[pair[0]][pair[1]] < many)
+
+    def _swaps(self, bot: int, other: int) -> list[_Swap]:
+        """Some swaps that part the pair, if it meets too often, or else bring it together."""
+        pick, groups_of = self._dice.pick, self._groups_of
+        parting = self._met[bot][other] >= self._too_many
+        homes = [group for group in groups_of[bot] if (other in group) == parting]
+        swaps = []
+        for _ in range(_TRIES if homes else 0):
+            home = pick(homes)
+            away = pick(groups_of[pick(self._present) if parting else other])
+            guest = pick(away)
+            if guest != other and guest not in home and bot not in away:
+                swaps.append((home, bot, away, guest))
+        return swaps
+
+    def _cost(self, home: list[int], bot: int, away: list[int], guest: int) -> int:
+        """The change in the sum of squares, over twice the boards of a group."""
+        bot_met, guest_met = self._met[bot], self._met[guest]
+        cost = 0
+        for mate in home:
+            if mate != bot and mate not in away:
+                cost += guest_met[mate] - bot_met[mate] + self._boards
+        for mate in away:
+            if mate != guest and mate not in home:
+                cost += bot_met[mate] - guest_met[mate] + self._boards
+        return cost
+
+    def _swap(self, home: list[int], bot: int, away: list[int], guest: int) -> None:
+        met = self._met
+        for group, leaving, coming in (home, bot, guest), (away, guest, bot):
+            self._groups_of[leaving] = [own for own in self._groups_of[leaving] if own is not group]
+            self._groups_of[coming].append(group)
+            group[group.index(leaving)] = coming
+            for mate in group:
+                if mate != coming:
+                    met[mate][leaving] = met[leaving][mate] = met[mate][leaving] - self._boards
+                    met[mate][coming] = met[coming][mate] = met[mate][coming] + self._boards
