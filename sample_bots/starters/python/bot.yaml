@@ -1,0 +1,2 @@
+# The command runs in this folder, without a shell: no *, && or $VARIABLE.
+command: "{python} bot.py"  # {python} is the interpreter that has arbiter.sdk
