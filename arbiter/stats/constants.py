@@ -12,4 +12,9 @@ PRIOR = 400.0
 """The standard deviation, in Elo, of the normal prior on each rating."""
 
 VARIANCE_FLOOR = 1.5
-"""The most that is added to the observed variance of a bot's total wins."""
+"""The most that is added to the observed variance of a bot's total wins, a side it holds."""
+
+
+def variance_floor(bots: float, sides: int) -> float:
+    """The floor for a field. With fewer bots than sides, a board moves each bot's total more."""
+    return VARIANCE_FLOOR * max(1.0, sides / bots)

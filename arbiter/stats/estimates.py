@@ -12,7 +12,7 @@ from statistics import NormalDist
 import numpy as np
 
 from arbiter.stats import ratings
-from arbiter.stats.constants import ELO_PER_STRENGTH, PRIOR, VARIANCE_FLOOR, Z_95
+from arbiter.stats.constants import ELO_PER_STRENGTH, PRIOR, Z_95, variance_floor
 from arbiter.stats.outcomes import Floats, Outcomes
 
 _CELLS_AT_ONCE = 1 << 18  # of the boards-by-bots table, which whole could take gigabytes
@@ -55,7 +55,8 @@ def estimate(outcomes: Outcomes) -> Estimates:
     strengths = ratings.fit_strengths(outcomes, PRIOR)
     chances = ratings.chances_to_win(outcomes, strengths)
     observed = _observed_covariance(outcomes, chances)
-    covariance = _rating_covariance(observed, ratings.rivalry(outcomes, chances))
+    floor = variance_floor(outcomes.bots, outcomes.lineups.shape[1])
+    covariance = _rating_covariance(observed, ratings.rivalry(outcomes, chances), floor)
 
     games = np.bincount(outcomes.lineups.ravel(), minlength=outcomes.bots).tolist()
     wins = outcomes.total_by_bot(outcomes.shares).round(_DECIMALS).tolist()
@@ -65,7 +66,7 @@ def estimate(outcomes: Outcomes) -> Estimates:
         win_rate, win_rate_ci = 0.0, (0.0, 1.0)
         if games[bot]:
             win_rate = wins[bot] / games[bot]
-            worth = _fresh_games(games[bot], expected_wins[bot], float(observed[bot, bot]))
+            worth = _fresh_games(games[bot], expected_wins[bot], float(observed[bot, bot]), floor)
             win_rate_ci = _wilson_interval(win_rate, worth)
         margin = Z_95 * math.sqrt(covariance[bot, bot])
         rating_ci = (rating - margin, rating + margin)
@@ -92,24 +93,24 @@ def _observed_covariance(outcomes: Outcomes, chances: Floats) -> Floats:
     return covariance
 
 
-def _rating_covariance(observed: Floats, rivalries: Floats) -> Floats:
+def _rating_covariance(observed: Floats, rivalries: Floats, floor: float) -> Floats:
     """The sandwich estimate: how far the fit moves when total wins vary as the boards show."""
     bots = len(observed)
-    # The floor is the part of fresh deals' covariance that gives a bot VARIANCE_FLOOR at most.
-    part = VARIANCE_FLOOR / np.maximum(rivalries.sum(axis=1), VARIANCE_FLOOR)
-    floor = ratings.independent_covariance(rivalries * np.maximum.outer(part, part))
+    # Added pair by pair, since one bot's unexpected win is another's unexpected loss.
+    part = floor / np.maximum(rivalries.sum(axis=1), floor)
+    added = ratings.independent_covariance(rivalries * np.maximum.outer(part, part))
     # The prior's own spread keeps wide what no game has measured, such as two separate tables.
-    filling = observed + floor + ratings.precision(PRIOR) * np.eye(bots)
+    filling = observed + added + ratings.precision(PRIOR) * np.eye(bots)
     response = np.linalg.inv(ratings.curvature(rivalries, PRIOR))
     response -= response.mean(axis=0)  # ratings are measured from their mean
     covariance: Floats = ELO_PER_STRENGTH**2 * (response @ filling @ response.T)
     return covariance
 
 
-def _fresh_games(games: int, expected_wins: float, observed_variance: float) -> float:
+def _fresh_games(games: int, expected_wins: float, observed_variance: float, floor: float) -> float:
     """How many independent games would pin a win rate down as well as these did."""
     binomial_variance = expected_wins * (1 - expected_wins / games)
-    return games * binomial_variance / (observed_variance + min(binomial_variance, VARIANCE_FLOOR))
+    return games * binomial_variance / (observed_variance + min(binomial_variance, floor))
 
 
 def _wilson_interval(rate: float, games: float) -> tuple[float, float]:

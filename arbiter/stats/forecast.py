@@ -5,7 +5,7 @@ Assumes bots of near strength, and that duplicate halves the games needed. Stand
 
 import math
 
-from arbiter.stats.constants import ELO_PER_STRENGTH, PRIOR, VARIANCE_FLOOR, Z_95
+from arbiter.stats.constants import ELO_PER_STRENGTH, PRIOR, Z_95, variance_floor
 
 _DUPLICATE_SAVING = 2
 
@@ -21,7 +21,7 @@ def forecast(
     field = math.inf if bots is None else max(bots, 2)
     fresh_variance = games_per_bot / sides * (1 - 1 / min(field, sides))
     variance = fresh_variance / (_DUPLICATE_SAVING if duplicate else 1)
-    variance += min(fresh_variance, VARIANCE_FLOOR)
+    variance += min(fresh_variance, variance_floor(field, sides))
     win_rate = Z_95 * math.sqrt(variance) / games_per_bot if games_per_bot else math.inf
 
     others = 1 - 1 / field  # a rating is measured from a mean that the bot itself is part of

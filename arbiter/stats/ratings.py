@@ -38,7 +38,8 @@ def fit_strengths(outcomes: Outcomes, prior: float) -> Floats:
         reach = float(np.ptp(step))
         if reach < _SETTLED:
             strengths += step
-            return strengths - strengths.mean()
+            strengths -= strengths.mean()
+            return strengths
         # Along a step the curvature grows by at most exp(reach), so this much always improves.
         strengths += step * (math.log1p(reach) / reach)
     raise ArithmeticError("the ratings have no finite fit to these games; use a finite prior")

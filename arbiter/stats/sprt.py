@@ -1,10 +1,13 @@
 """The generalized sequential probability ratio test, on the scores of whole boards.
 
-A verdict is final: boards offered after it change nothing. Standard library only.
+The ratio is Wald's for scores of 0 or 1, divided by how much the boards really vary as a part of
+what such scores would. A verdict is final: later boards change nothing. Standard library only.
 """
 
 import math
 from typing import Literal
+
+from arbiter.stats.constants import ELO_PER_STRENGTH
 
 Verdict = Literal["stronger", "not_stronger", "undecided"]
 
@@ -29,9 +32,8 @@ class SequentialTest:
         self.llr = 0.0
         self.boards = 0
         self.path: list[float] = []
-        score0, score1 = chance_to_win(elo0, sides), chance_to_win(elo1, sides)
-        self._gap = score1 - score0
-        self._midpoint = (score0 + score1) / 2
+        self._loss = _log_chance_to_lose(elo1, sides) - _log_chance_to_lose(elo0, sides)
+        self._win = self._loss + (elo1 - elo0) / ELO_PER_STRENGTH
         self._mean = 0.0
         self._squares = _FLOOR_GAMES * (sides - 1) / sides**2
 
@@ -43,8 +45,10 @@ class SequentialTest:
         surprise = score - self._mean
         self._mean += surprise / self.boards
         self._squares += surprise * (score - self._mean)
-        variance = self._squares / self.boards
-        self.llr = self.boards * self._gap * (self._mean - self._midpoint) / variance
+        wins, losses = self.boards * self._mean, self.boards * (1 - self._mean)
+        most_squares = wins * losses / self.boards  # what scores of 0 or 1 would give
+        saving = max(1.0, most_squares / self._squares)
+        self.llr = saving * (wins * self._win + losses * self._loss)
         self.path.append(self.llr)
         if self.llr >= self.upper:
             self.verdict = "stronger"
@@ -52,7 +56,7 @@ class SequentialTest:
             self.verdict = "not_stronger"
 
 
-def chance_to_win(elo: float, sides: int) -> float:
-    """The chance of a side that is `elo` stronger than each of the others."""
-    each_other = 10 ** min(-elo / 400, 300)  # a larger power would overflow
-    return 1 / (1 + (sides - 1) * each_other)
+def _log_chance_to_lose(elo: float, sides: int) -> float:
+    """For a side that is `elo` stronger than each of the others."""
+    log_odds = elo / ELO_PER_STRENGTH - math.log(sides - 1)
+    return -max(log_odds, 0) - math.log1p(math.exp(-abs(log_odds)))  # no bound can overflow this
