@@ -41,8 +41,9 @@ bid() {
 play() {
   if [ -z "$trick" ]; then
     best_suit
-    strongest "${trump:-$best_suit}" "$@" # the first lead makes trump
-    move=$strongest
+    led=${trump:-$best_suit} # the first lead makes trump
+    pick -gt "$led" "$led" "$@"
+    move=$pick
     return
   fi
   led=${trick%% *}
@@ -57,8 +58,8 @@ play() {
     power "$option" "$trump" "$led"
     if [ "$power" -gt "$to_beat" ]; then winners="$winners $option"; fi
   done
-  weakest "$led" ${winners:-$*}
-  move=$weakest
+  pick -lt "$trump" "$led" ${winners:-$*}
+  move=$pick
 }
 
 # strength SUIT: one for each of our cards in the suit, or two for a jack or better.
@@ -96,23 +97,15 @@ power() {
   esac
 }
 
-# strongest TRUMP CARD...: the card with the most power as a lead.
-strongest() {
-  suit=$1 most=0
-  shift
+# pick -gt|-lt TRUMP LED CARD...: the card with the most power (-gt) or the least (-lt).
+pick() {
+  comparison=$1 pick_trump=$2 pick_led=$3 pick=
+  shift 3
   for card; do
-    power "$card" "$suit" "$suit"
-    if [ "$power" -gt "$most" ]; then strongest=$card most=$power; fi
-  done
-}
-
-# weakest LED CARD...: the card with the least power in this trick.
-weakest() {
-  suit=$1 least=999
-  shift
-  for card; do
-    power "$card" "$trump" "$suit"
-    if [ "$power" -lt "$least" ]; then weakest=$card least=$power; fi
+    power "$card" "$pick_trump" "$pick_led"
+    if [ -z "$pick" ] || test "$power" "$comparison" "$pick_power"; then
+      pick=$card pick_power=$power
+    fi
   done
 }
 
