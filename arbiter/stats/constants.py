@@ -11,8 +11,8 @@ Z_95 = 1.959963984540054
 PRIOR = 400.0
 """The standard deviation, in Elo, of the normal prior on each rating."""
 
-VARIANCE_FLOOR = 1.5
-"""The most that is added to the observed variance of a bot's total wins, a side it holds."""
+VARIANCE_FLOOR = 1.2
+"""The most that is added to the observed variance of a bot's total wins, if it holds one side."""
 
 
 def variance_floor(bots: float, sides: int) -> float:

@@ -60,13 +60,12 @@ def estimate(outcomes: Outcomes) -> Estimates:
 
     games = np.bincount(outcomes.lineups.ravel(), minlength=outcomes.bots).tolist()
     wins = outcomes.total_by_bot(outcomes.shares).round(_DECIMALS).tolist()
-    expected_wins = outcomes.total_by_bot(chances).tolist()
     bots = []
     for bot, rating in enumerate(ratings.to_ratings(strengths).tolist()):
         win_rate, win_rate_ci = 0.0, (0.0, 1.0)
         if games[bot]:
             win_rate = wins[bot] / games[bot]
-            worth = _fresh_games(games[bot], expected_wins[bot], float(observed[bot, bot]), floor)
+            worth = _fresh_games(games[bot], wins[bot], float(observed[bot, bot]), floor)
             win_rate_ci = _wilson_interval(win_rate, worth)
         margin = Z_95 * math.sqrt(covariance[bot, bot])
         rating_ci = (rating - margin, rating + margin)
@@ -107,10 +106,10 @@ def _rating_covariance(observed: Floats, rivalries: Floats, floor: float) -> Flo
     return covariance
 
 
-def _fresh_games(games: int, expected_wins: float, observed_variance: float, floor: float) -> float:
+def _fresh_games(games: int, wins: float, observed_variance: float, floor: float) -> float:
     """How many independent games would pin a win rate down as well as these did."""
-    binomial_variance = expected_wins * (1 - expected_wins / games)
-    return games * binomial_variance / (observed_variance + min(binomial_variance, floor))
+    binomial_variance = max(wins * (1 - wins / games), floor)
+    return games * binomial_variance / (observed_variance + floor)
 
 
 def _wilson_interval(rate: float, games: float) -> tuple[float, float]:
