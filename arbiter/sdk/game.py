@@ -44,7 +44,7 @@ class Game:
     ) -> None:
         """Begin a game, with its first hand dealt.
 
-        `rules` is a preset's name, or options as in a match file: {"preset": "hoyle", "target": 11}.
+        `rules` is a preset, or options as in a match file: {"preset": "hoyle", "target": 11}.
         `seed` settles the deals and each seat's dice. `deals` fixes the first hands, each as six
         cards a seat, and `scores` gives each side a score to start from.
         """
@@ -150,7 +150,7 @@ class Game:
         state = self._state
         if move not in state.options or state.turn in self._faulted:
             move = self._legal(move)
-        state.apply(move)  # type: ignore[arg-type]  # only a str is among the options
+        state.apply(move)
         if state.turn is None and state.places is None and self._to_end:
             self._deal()
 
@@ -170,7 +170,7 @@ class Game:
     __copy__ = copy
 
     def view(self, seat: int | None = None) -> View:
-        """What a seat knows, by default the one to move, as its bot would be shown with no clock."""
+        """What a seat's bot would be shown, with no clock. By default, the seat to move."""
         state = self._state
         if state.turn is None:
             raise ValueError("there is no view once play has ended; read `scores` and `places`")

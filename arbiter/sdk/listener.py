@@ -9,6 +9,28 @@ class Listener:
     def __init__(self) -> None:
         self._begin_game(0, 0, (0, 1), 0)
 
+    def _begin_game(self, _number: int, seat: int, sides: tuple[int, ...], seed: int) -> None:
+        self._seat = seat
+        self._players = len(sides)
+        self._seed = seed
+        self._rules = Rules(sides=max(sides) + 1)
+        self._on_fault = "forfeit"
+        self._faulted: frozenset[int] = frozenset()
+        self._begin_hand(0, 0, (), ())
+
+    def _begin_hand(
+        self, number: int, dealer: int, scores: tuple[int, ...], cards: tuple[str, ...]
+    ) -> None:
+        self._hand_number = number
+        self._dealer = dealer
+        self._scores = scores
+        self._cards = cards
+        self._bids: Moves = ()
+        self._pitcher: int | None = None
+        self._trump: str | None = None
+        self._plays: Moves = ()
+        self._tricks: tuple[int, ...] = ()
+
     def hear(self, message: Message) -> None:
         keyword = message[0]
         if keyword == "play":
@@ -56,25 +78,3 @@ class Listener:
             move_ms,
             bank_ms,
         )
-
-    def _begin_game(self, _number: int, seat: int, sides: tuple[int, ...], seed: int) -> None:
-        self._seat = seat
-        self._players = len(sides)
-        self._seed = seed
-        self._rules = Rules(sides=max(sides) + 1)
-        self._on_fault = "forfeit"
-        self._faulted: frozenset[int] = frozenset()
-        self._begin_hand(0, 0, (), ())
-
-    def _begin_hand(
-        self, number: int, dealer: int, scores: tuple[int, ...], cards: tuple[str, ...]
-    ) -> None:
-        self._hand_number = number
-        self._dealer = dealer
-        self._scores = scores
-        self._cards = cards
-        self._bids: Moves = ()
-        self._pitcher: int | None = None
-        self._trump: str | None = None
-        self._plays: Moves = ()
-        self._tricks: tuple[int, ...] = ()

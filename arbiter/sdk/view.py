@@ -153,6 +153,13 @@ class View:
         return cards_in(unseen_mask(self._known))
 
     @property
+    def voids(self) -> tuple[frozenset[str], ...]:
+        """By seat, the suits that its plays in this hand prove it to be out of."""
+        from arbiter.sdk.unseen import shown_voids
+
+        return tuple(map(frozenset, shown_voids(self._known)))
+
+    @property
     def faulted(self) -> frozenset[int]:
         """The seats whose bots are out of this game. They always take their first option."""
         return self._known.faulted

@@ -1,0 +1,44 @@
+"""From the scores after a hand to the chance of winning the game, which is all that counts."""
+
+from math import exp, sqrt
+
+from arbiter.sdk import Game, View
+
+STEEPNESS = 1.7
+"""Log-odds for each unit by which the square root of a side's way to go is shorter."""
+POINTS_A_HAND = 2
+"""How fast the leader can expect to move, which sets the finish when `max_hands` is near."""
+
+
+class Prospects:
+    def __init__(self, view: View) -> None:
+        self._side = view.side
+        self._rules = view.rules
+        self._hands_left = view.rules.max_hands - view.hand_number
+        out = set() if view.on_fault == "autoplay" else {view.sides[seat] for seat in view.faulted}
+        # If a partner has forfeited for our side, there is still the score to play for.
+        self._racing = [side for side in range(view.rules.sides) if side not in out - {view.side}]
+        self._chances: dict[tuple[int, ...], float] = {}
+
+    def of(self, game: Game) -> float:
+        """The share of the win that our side can expect, once a hand has been played out."""
+        places, scores = game.places, game.scores
+        if places is not None:
+            return (places[self._side] == 1) / places.count(1)
+        if scores not in self._chances:
+            self._chances[scores] = self._chance(scores)
+        return self._chances[scores]
+
+    def _chance(self, scores: tuple[int, ...]) -> float:
+        leading = max(scores[side] for side in self._racing)
+        finish = min(self._rules.target, leading + POINTS_A_HAND * self._hands_left)
+        ways = {side: sqrt(self._way_to_go(finish - scores[side])) for side in self._racing}
+        shortest = min(ways.values())
+        odds = {side: exp(STEEPNESS * (shortest - way)) for side, way in ways.items()}
+        return odds[self._side] / sum(odds.values())
+
+    def _way_to_go(self, short: int) -> float:
+        # Under `win_by: bid` even a side past the target has a bid to make; a surplus only pays
+        # for being set on the way.
+        least = 3 if self._rules.win_by == "bid" else 1
+        return short if short >= least else least / (1 + (least - short) / 8)
