@@ -6,13 +6,12 @@ in steps, never in time, so the result depends on the dice alone.
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from operator import add, itemgetter
 
 from arbiter.schedule.seeds import Dice
 
 _CANDIDATES = 48  # bots that the greedy choice weighs for a place
 _TRIES = 16  # swaps weighed in a step
-_PATIENCE = 400  # steps without a gain
+_PATIENCE = 800  # steps without a gain
 _EFFORT = 12_000  # steps in all
 
 _Swap = tuple[list[int], int, list[int], int]  # a group and its bot, another group and its bot
@@ -51,20 +50,16 @@ class Groups:
             group, waiting[:] = waiting[:], self._next_lap(waiting, boards)
             if len(waiting) + len(group) < self._sides:
                 return self._fill(waiting, boards)
-        candidates = [bot for bot in waiting[-_CANDIDATES:] if bot not in group]
-        if len(candidates) == 1:
-            waiting.remove(candidates[0])
-            return group + candidates
-        of_candidates = itemgetter(*candidates)
+        candidates = [bot for bot in waiting[:_CANDIDATES] if bot not in group]
         met = [0] * len(candidates)
-        for bot in group:
-            met = list(map(add, met, of_candidates(self._met[bot])))
-        while len(group) < self._sides:
-            best = met.index(min(met))
-            met[best] += 1 << 60
-            group.append(candidates[best])
-            waiting.remove(candidates[best])
-            met = list(map(add, met, of_candidates(self._met[candidates[best]])))
+        for place in range(self._sides):
+            if place == len(group):
+                best = met.index(min(met))
+                del met[best]
+                group.append(candidates.pop(best))
+                waiting.remove(group[place])
+            row = self._met[group[place]]
+            met = [so_far + row[bot] for so_far, bot in zip(met, candidates, strict=True)]
         return group
 
     def _next_lap(self, seated: Sequence[int], boards: int) -> list[int]:
@@ -91,10 +86,8 @@ class _Search:
                 self._groups_of[bot].append(group)
         self._present = [bot for bot, own in enumerate(self._groups_of) if own]
         pairs, total = len(met) * (len(met) - 1), sum(map(sum, met))
-        self._too_few = (
-            -(-total // pairs) - boards - 1 if total % pairs else total // pairs - boards
-        )
-        self._too_many = total // pairs + boards + (total % pairs > 0)
+        self._too_few = total // pairs - boards
+        self._too_many = -(-total // pairs) + boards
 
     def run(self) -> None:
         idle = 0
@@ -112,7 +105,7 @@ class _Search:
                 return
 
     def _uneven_pairs(self) -> Iterator[tuple[int, int]]:
-        """Pairs a whole table or more from the mean, the worst first, until there are none."""
+        """Pairs a table or more beyond the mean, the worst first, until there are none."""
         met, few, many = self._met, self._too_few, self._too_many
         while pairs := [
             (bot, other)

@@ -1,7 +1,7 @@
 """Who sits after whom: a local search over the order of each table, never over its bots.
 
-Each step lowers, or keeps, the sum of the squares of the boards that one bot plays right after
-another. No bot may hold two sides of a table.
+The search lowers the sum of the squares of the boards that one bot plays right after another.
+No bot may hold two sides of a table.
 """
 
 from collections.abc import Sequence
@@ -10,7 +10,8 @@ from itertools import combinations
 from arbiter.schedule.seeds import Dice
 from arbiter.schedule.tables import Lineup, Meeting
 
-_PATIENCE = 2_000  # steps without a gain
+_PATIENCE = 2_000  # tables looked at without a new best, for each board of a table up to ten
+_STUCK = 2  # sweeps without a gain
 _EFFORT = 400_000  # orders weighed, after the first two sweeps
 
 
@@ -22,9 +23,17 @@ class Neighbours:
         self._cuts = list(combinations(range(sides), 3))
         self._dice = dice
 
-    def count(self, lineup: Lineup, boards: int) -> None:
+    def count(self, lineup: Lineup, boards: int) -> int:
+        """Add the boards, or take them away, and return the change in the sum of squares."""
+        change = 0
         for side, bot in enumerate(lineup):
-            self._after[lineup[side - 1]][bot] += boards
+            row = self._after[lineup[side - 1]]
+            change += boards * (2 * row[bot] + boards)
+            row[bot] += boards
+        return change
+
+    def reorder(self, old: Lineup, new: Lineup, boards: int) -> int:
+        return self.count(old, -boards) + self.count(new, boards)
 
     def spread(self) -> int:
         counts = [row[:bot] + row[bot + 1 :] for bot, row in enumerate(self._after)]
@@ -32,26 +41,49 @@ class Neighbours:
 
     def arrange(self, meetings: Sequence[Meeting]) -> list[Meeting]:
         """Reorder and count the meetings."""
-        arranged = []
-        for lineup, boards, _ in meetings:
-            self.count(lineup, boards)
-            arranged.append(Meeting(lineup, boards))
-        if not self._cuts or not arranged:
-            return arranged
-        idle = 0
-        for _ in range(2 + _EFFORT // (len(self._cuts) * len(arranged))):
-            for index, (lineup, boards, _) in enumerate(arranged):
-                cost, order = self._best_change(lineup, boards)
-                idle = 0 if cost < 0 else idle + 1
-                if cost <= 0:
-                    self.count(lineup, -boards)
-                    self.count(order, boards)
-                    arranged[index] = Meeting(order, boards)
-            if idle > _PATIENCE or self.spread() <= 1:
-                break
-        return arranged
+        orders = [meeting.lineup for meeting in meetings]
+        lengths = [meeting.boards for meeting in meetings]
+        for order, boards in zip(orders, lengths, strict=True):
+            self.count(order, boards)
+        best = self._search(orders, lengths) if self._cuts else orders
+        for last, order, boards in zip(orders, best, lengths, strict=True):
+            self.reorder(last, order, boards)
+        return list(map(Meeting, best, lengths))
 
-    def _best_change(self, lineup: Lineup, boards: int) -> tuple[int, Lineup]:
+    def _search(self, orders: list[Lineup], lengths: list[int]) -> list[Lineup]:
+        """Change the orders in place, and return the best that they have been."""
+        best, excess, idle, level = orders[:], 0, 0, 0
+        for _ in range(2 + _EFFORT // (len(self._cuts) * len(orders))):
+            before = excess
+            for index, boards in enumerate(lengths):
+                if order := self._no_worse(orders[index], boards):
+                    excess += self.reorder(orders[index], order, boards)
+                    orders[index] = order
+            idle += len(orders)
+            level = level + 1 if excess == before else 0
+            if excess <= 0 and self.spread() <= 1:
+                return orders[:]
+            if excess < 0:
+                best, excess, idle = orders[:], 0, 0
+            elif idle > _PATIENCE * min(max(lengths), 10):
+                break
+            elif level >= _STUCK:  # stuck: a shuffled table may lead somewhere better
+                index = self._crowded(orders)
+                order = tuple(self._dice.shuffled(orders[index]))
+                excess += self.reorder(orders[index], order, lengths[index])
+                orders[index] = order
+        return best
+
+    def _crowded(self, orders: list[Lineup]) -> int:
+        """One of the tables at which the commonest neighbours sit together."""
+        worst = [
+            max([self._after[order[side - 1]][bot] for side, bot in enumerate(order)])
+            for order in orders
+        ]
+        most = max(worst)
+        return self._dice.pick([index for index, boards in enumerate(worst) if boards == most])
+
+    def _no_worse(self, lineup: Lineup, boards: int) -> Lineup | None:
         """Cut the ring in three and exchange two parts, which changes just three neighbours."""
         before = [self._after[lineup[side - 1]] for side in range(len(lineup))]
         now = [row[bot] for row, bot in zip(before, lineup, strict=True)]
@@ -66,8 +98,8 @@ class Neighbours:
         ]
         least = min(costs)
         if least + 3 * boards > 0:
-            return least + 3 * boards, lineup
+            return None
         a, b, c = self._dice.pick(
             [cut for cut, cost in zip(self._cuts, costs, strict=True) if cost == least]
         )
-        return least + 3 * boards, lineup[:a] + lineup[b:c] + lineup[a:b] + lineup[c:]
+        return lineup[:a] + lineup[b:c] + lineup[a:b] + lineup[c:]

@@ -5,14 +5,18 @@ even the seats most. Who meets whom never changes.
 """
 
 from collections.abc import Sequence
+from heapq import heappop, heappush
 from itertools import permutations
 
+from arbiter.schedule.neighbours import Neighbours
 from arbiter.schedule.seeds import Dice
 from arbiter.schedule.tables import Field, Lineup, Meeting, Table, rotated
 
 _Held = list[list[int]]  # boards, by bot and side
-_SWEEPS = 30
-_EFFORT = 40_000  # lineups turned, after the first sweep
+_SWEEPS = 4
+_MANY = 10_000  # lineups, from which on one sweep is enough
+_LINKS = 8  # lineups weighed for the end of a chain
+_EFFORT = 2_000  # lineups turned, after the first attempt
 
 
 def seated(
@@ -21,12 +25,23 @@ def seated(
     """For each meeting, the fixed seatings that play its boards."""
     sides = field.sides
     held = [[0] * sides for _ in range(field.bots)]
-    for table in played:
+    # A knockout's contest is settled by its own games, so earlier seats make up for nothing.
+    earlier = [] if field.format == "knockout" else played
+    for table in earlier:
         _count(held, table.lineup, table.boards)
     spare = [lineup for lineup, boards, _ in meetings for _ in range(boards % sides)]
-    _turn(spare, held, dice, challenger=field.format in ("gauntlet", "sprt"))
+    if spare:
+        spare = _best_turns(spare, held, dice, challenger=field.format in ("gauntlet", "sprt"))
+    for lineup in spare:
+        _count(held, lineup, 1)
     if all(len(set(lineup)) == sides for lineup in spare):  # an exchange would split an AABB
-        while any([_exchange(spare, held, *pair) for pair in permutations(range(sides), 2)]):  # noqa: C419
+        neighbours = Neighbours(field.bots, sides, dice)
+        for table in earlier:
+            neighbours.count(table.lineup, table.boards)
+        for lineup, boards, _ in meetings:
+            neighbours.count(lineup, boards)
+        pairs = list(permutations(range(sides), 2))
+        while sum(_exchange(spare, held, neighbours, *pair) for pair in pairs):
             pass
     singles = iter(spare)
     return [
@@ -45,26 +60,38 @@ def _count(held: _Held, lineup: Lineup, boards: int) -> None:
         held[bot][side] += boards
 
 
-def _turn(lineups: list[Lineup], held: _Held, dice: Dice, *, challenger: bool) -> None:
-    """Rotate each lineup to the seats that its bots have held least, a challenger's above all."""
+def _best_turns(lineups: list[Lineup], held: _Held, dice: Dice, challenger: bool) -> list[Lineup]:
+    """The most even of several attempts to rotate the lineups."""
+    attempts = []
+    for _ in range(1 + _EFFORT // (_SWEEPS * len(lineups))):
+        turned, after = lineups[:], [boards[:] for boards in held]
+        for sweep in range(_SWEEPS if len(lineups) < _MANY else 1):
+            for index in dice.shuffled(range(len(turned))):
+                if sweep:
+                    _count(after, turned[index], -1)
+                turned[index] = _turned(turned[index], after, dice, challenger)
+                _count(after, turned[index], 1)
+        spreads = [max(boards) - min(boards) for boards in after]
+        if max(spreads) <= 1:
+            return turned
+        attempts.append((max(spreads), sum(spreads), turned))
+    return min(attempts)[2]
 
-    def wear(lineup: Lineup) -> tuple[int, int]:
-        total = sum([held[bot][side] for side, bot in enumerate(lineup)])
-        return held[0][lineup.index(0)] if challenger else 0, total
 
-    for sweep in range(min(_SWEEPS, 1 + _EFFORT // (len(lineups) + 1))):
-        for index, lineup in enumerate(lineups):
-            if sweep:
-                _count(held, lineup, -1)
-            start = dice.below(len(lineup))
-            turns = [rotated(lineup, start + n) for n in range(len(lineup))]
-            lineups[index] = min(turns, key=wear)
-            _count(held, lineups[index], 1)
-        if all(max(boards) - min(boards) <= 1 for boards in held):
-            return
+def _turned(lineup: Lineup, held: _Held, dice: Dice, challenger: bool) -> Lineup:
+    """The rotation into the seats that its bots have held least, a challenger's above all."""
+
+    def wear(turn: Lineup) -> tuple[int, int]:
+        total = sum([held[bot][side] for side, bot in enumerate(turn)])
+        return held[0][turn.index(0)] if challenger else 0, total
+
+    start = dice.below(len(lineup))
+    return min([rotated(lineup, start + n) for n in range(len(lineup))], key=wear)
 
 
-def _exchange(lineups: list[Lineup], held: _Held, source: int, target: int) -> bool:
+def _exchange(
+    lineups: list[Lineup], held: _Held, neighbours: Neighbours, source: int, target: int
+) -> bool:
     """Relieve bots that hold `source` too often and `target` too seldom; say if any was.
 
     The two sides change places along a chain of lineups, which cancels out for all but the bots at
@@ -77,26 +104,38 @@ def _exchange(lineups: list[Lineup], held: _Held, source: int, target: int) -> b
     for index, lineup in enumerate(lineups):
         at_source[lineup[source]].append(index)
 
+    def exchanged(lineup: Lineup) -> Lineup:
+        bots = list(lineup)
+        bots[source], bots[target] = lineup[target], lineup[source]
+        return tuple(bots)
+
+    def has_room(bot: int) -> bool:
+        return held[bot][target] > held[bot][source]
+
     def chain_from(start: int) -> list[int]:
-        chains: dict[int, list[int]] = {start: []}
-        reached = [start]
-        for bot in reached:
-            for index in at_source[bot]:
-                other = lineups[index][target]
-                if other not in chains:
-                    chains[other] = [*chains[bot], index]
-                    if held[other][target] > held[other][source]:
-                        return chains[other]
-                    reached.append(other)
+        """A chain that does little harm to who sits after whom."""
+        reached = set()
+        chains: list[tuple[int, int, list[int]]] = [(0, start, [])]
+        while chains:
+            harm, bot, chain = heappop(chains)
+            if has_room(bot):
+                return chain
+            if bot not in reached:
+                reached.add(bot)
+                ends = [index for index in at_source[bot] if has_room(lineups[index][target])]
+                for index in ends[:_LINKS] or at_source[bot]:
+                    old, new = lineups[index], exchanged(lineups[index])
+                    link = neighbours.reorder(old, new, 1)
+                    neighbours.reorder(new, old, 1)
+                    heappush(chains, (harm + link, old[target], [*chain, index]))
         return []
 
     changed = False
     for bot in uneven:
         for index in chain_from(bot):
             old = lineups[index]
-            new = list(old)
-            new[source], new[target] = old[target], old[source]
-            lineups[index] = tuple(new)
+            lineups[index] = exchanged(old)
+            neighbours.reorder(old, lineups[index], 1)
             _count(held, old, -1)
             _count(held, lineups[index], 1)
             at_source[old[source]].remove(index)

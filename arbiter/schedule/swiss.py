@@ -13,7 +13,7 @@ from arbiter.schedule.rings import one_table
 from arbiter.schedule.seeds import Dice
 from arbiter.schedule.tables import Field, Record, Table
 
-_REACH = 4  # groups further down the ranking with which a group without a rematch may swap
+_REACH = 4  # groups up and down the ranking with which a group without a rematch may swap
 
 
 def rounds(field: Field) -> int:
@@ -67,36 +67,38 @@ def _groups(
     twice = sorted(dice.shuffled(range(field.bots)), key=boards.__getitem__)
     places = sorted([*range(field.bots), *twice[: -field.bots % field.sides]])
     groups = [places[at : at + field.sides] for at in range(0, len(places), field.sides)]
-    rematch = 2 * field.sides * field.bots**2  # outweighs any distances
-    for reach in _REACH, len(groups):
-        while _improve(groups, met, rematch, reach):
-            pass
+    unsettled = set(range(len(groups)))
+    while unsettled:
+        index = min(unsettled)
+        unsettled.remove(index)
+        home = groups[index]
+        has_rematch = any(met[bot][other] for bot, other in combinations(home, 2))
+        reach = len(groups) if has_rematch else _REACH
+        near = range(max(0, index - reach), min(len(groups), index + reach + 1))
+        for other in sorted(near, key=lambda other: abs(other - index))[1:]:
+            if _swap(home, groups[other], met):
+                unsettled |= {index, other}
+                break
     return [[ranking[place] for place in group] for group in groups]
 
 
-def _improve(groups: list[list[int]], met: list[list[int]], rematch: int, reach: int) -> bool:
-    """Sweep once over the groups and say if any changed. Only a rematch looks beyond _REACH."""
+def _swap(home: list[int], away: list[int], met: list[list[int]]) -> bool:
+    """Make the swap between two groups that helps most, and say if there was one."""
+    rematch = 2 * len(home) * len(met) ** 2  # outweighs any distances
 
-    def cost(bot: int, group: list[int], seat: int) -> int:
-        row = met[bot]
-        return sum(
-            [
-                rematch * row[mate] ** 2 + (bot - mate) ** 2
-                for mate in group[:seat] + group[seat + 1 :]
-            ]
-        )
+    def cost(bot: int, mate: int) -> int:
+        return rematch * met[bot][mate] ** 2 + (bot - mate) ** 2
 
-    changed = False
-    seats = range(len(groups[0]))
-    for index, home in enumerate(groups):
-        has_rematch = any(met[bot][other] for bot, other in combinations(home, 2))
-        within = reach if has_rematch else _REACH
-        for away in groups[max(0, index - within) : index] + groups[index + 1 : index + 1 + within]:
-            for here, there in product(seats, seats):
-                bot, guest = home[here], away[there]
-                if cost(guest, home, here) + cost(bot, away, there) < cost(bot, home, here) + cost(
-                    guest, away, there
-                ):
-                    home[here], away[there] = guest, bot
-                    changed = True
-    return changed
+    def moving(bot: int, old: list[int], new: list[int]) -> int:
+        staying = sum([cost(bot, mate) for mate in old]) - cost(bot, bot)
+        return sum([cost(bot, mate) for mate in new]) - staying
+
+    out = [moving(bot, home, away) for bot in home]
+    back = [moving(guest, away, home) for guest in away]
+    change, here, there = min(
+        (out[here] + back[there] - 2 * cost(bot, guest), here, there)
+        for (here, bot), (there, guest) in product(enumerate(home), enumerate(away))
+    )
+    if change < 0:
+        home[here], away[there] = away[there], home[here]
+    return change < 0
