@@ -12,7 +12,7 @@ from arbiter.schedule.seeds import Dice
 _CANDIDATES = 48  # bots that the greedy choice weighs for a place
 _TRIES = 16  # swaps weighed in a step
 _PATIENCE = 800  # steps without a gain
-_EFFORT = 12_000  # steps in all
+_EFFORT = 8_000  # steps in all
 
 _Swap = tuple[list[int], int, list[int], int]  # a group and its bot, another group and its bot
 
@@ -121,13 +121,13 @@ class _Search:
         """Some swaps that part the pair, if it meets too often, or else bring it together."""
         pick, groups_of = self._dice.pick, self._groups_of
         parting = self._met[bot][other] >= self._too_many
-        homes = [group for group in groups_of[bot] if (other in group) == parting]
+        homes = [group for group in groups_of[bot] if other in group] if parting else groups_of[bot]
         swaps = []
         for _ in range(_TRIES if homes else 0):
             home = pick(homes)
             away = pick(groups_of[pick(self._present) if parting else other])
             guest = pick(away)
-            if guest != other and guest not in home and bot not in away:
+            if (other in home) == parting and guest not in (other, *home) and bot not in away:
                 swaps.append((home, bot, away, guest))
         return swaps
 

@@ -12,7 +12,7 @@ from arbiter.schedule.tables import Lineup, Meeting
 
 _PATIENCE = 2_000  # tables looked at without a new best, for each board of a table up to ten
 _STUCK = 2  # sweeps without a gain
-_EFFORT = 400_000  # orders weighed, after the first two sweeps
+_EFFORT = 200_000  # orders weighed, after the first two sweeps
 
 
 class Neighbours:

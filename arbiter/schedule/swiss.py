@@ -6,6 +6,7 @@ last places by playing at a second table.
 
 from collections.abc import Sequence
 from itertools import combinations, product
+from operator import itemgetter
 
 from arbiter.schedule import round_robin
 from arbiter.schedule.batch import batch_dice, drawn_batch
@@ -64,6 +65,11 @@ def _groups(
             met[rank[other]][rank[bot]] += table.boards
     for place, row in enumerate(met):
         row[place] = 1 << 60  # nothing is worse than to meet oneself
+    rematch = 2 * field.sides * field.bots**2  # outweighs any distances
+    cost = [
+        [rematch * shared**2 + (place - other) ** 2 for other, shared in enumerate(row)]
+        for place, row in enumerate(met)
+    ]
     twice = sorted(dice.shuffled(range(field.bots)), key=boards.__getitem__)
     places = sorted([*range(field.bots), *twice[: -field.bots % field.sides]])
     groups = [places[at : at + field.sides] for at in range(0, len(places), field.sides)]
@@ -76,27 +82,19 @@ def _groups(
         reach = len(groups) if has_rematch else _REACH
         near = range(max(0, index - reach), min(len(groups), index + reach + 1))
         for other in sorted(near, key=lambda other: abs(other - index))[1:]:
-            if _swap(home, groups[other], met):
+            if _swap(home, groups[other], cost):
                 unsettled |= {index, other}
                 break
     return [[ranking[place] for place in group] for group in groups]
 
 
-def _swap(home: list[int], away: list[int], met: list[list[int]]) -> bool:
+def _swap(home: list[int], away: list[int], cost: list[list[int]]) -> bool:
     """Make the swap between two groups that helps most, and say if there was one."""
-    rematch = 2 * len(home) * len(met) ** 2  # outweighs any distances
-
-    def cost(bot: int, mate: int) -> int:
-        return rematch * met[bot][mate] ** 2 + (bot - mate) ** 2
-
-    def moving(bot: int, old: list[int], new: list[int]) -> int:
-        staying = sum([cost(bot, mate) for mate in old]) - cost(bot, bot)
-        return sum([cost(bot, mate) for mate in new]) - staying
-
-    out = [moving(bot, home, away) for bot in home]
-    back = [moving(guest, away, home) for guest in away]
+    at_home, at_away = itemgetter(*home), itemgetter(*away)
+    out = [sum(at_away(cost[bot])) - sum(at_home(cost[bot])) + cost[bot][bot] for bot in home]
+    back = [sum(at_home(cost[bot])) - sum(at_away(cost[bot])) + cost[bot][bot] for bot in away]
     change, here, there = min(
-        (out[here] + back[there] - 2 * cost(bot, guest), here, there)
+        (out[here] + back[there] - 2 * cost[bot][guest], here, there)
         for (here, bot), (there, guest) in product(enumerate(home), enumerate(away))
     )
     if change < 0:
