@@ -193,10 +193,11 @@ def test_an_extended_run_stays_even(name, duplicate, data):
     field = data.draw(fields(name, duplicate, 12))
     tables = play(field)
     assert extend(field, tables) == []
-    for _ in range(2):
+    # A short extension can seat two bots together that both lack the same side, so each may add 1.
+    for slack in 1, 2:
         field = replace(field, games=field.games + data.draw(st.integers(1, 15)))
         tables += extend(field, tables)
-        (check_round_robin if name == "round-robin" else check_gauntlet)(field, tables, slack=1)
+        (check_round_robin if name == "round-robin" else check_gauntlet)(field, tables, slack)
         assert extend(field, tables) == []
 
 
