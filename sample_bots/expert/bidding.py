@@ -7,8 +7,8 @@ from random import Random
 
 from arbiter.sdk import DECK, Rules
 
-DARING = 0.2
-"""How far a bid may pass the points that a hand should take."""
+CAUTION = 0.25
+"""How far the points that a hand should take must pass a bid, for the usual player to make it."""
 SPREAD = 0.35
 """How much players differ about that, in points."""
 
@@ -45,12 +45,12 @@ def _weights(sides: int, low: str) -> tuple[float, dict[str, float]]:
 
 def chance_to_bid(points: float, bid: int) -> float:
     """The chance that a player thinks a hand good enough for a bid."""
-    return 1 / (1 + exp((bid - DARING - points) / SPREAD))
+    return 1 / (1 + exp((bid + CAUTION - points) / SPREAD))
 
 
 def draw_bidder(points: float, random: Random) -> tuple[float, float]:
     """One player's view of a hand: the most to bid if pushed, and what to bid unpushed."""
-    most = points + DARING + random.gauss(0, 1.7 * SPREAD)
+    most = points - CAUTION + random.gauss(0, 1.7 * SPREAD)
     return most, most - 1.5 * random.random()
 
 

@@ -4,8 +4,12 @@ from math import exp, sqrt
 
 from arbiter.sdk import Game, View
 
-STEEPNESS = 1.7
-"""Log-odds for each unit by which the square root of a side's way to go is shorter."""
+# A side's log-odds fall with the square root of the points it lacks, plus some slack. The three
+# numbers are a maximum-likelihood fit to games between rule-of-thumb players.
+SLACK = 2
+STEEPNESS = 1.1
+STEEPNESS_PER_SIDE = 0.25
+
 POINTS_A_HAND = 2
 """How fast the leader can expect to move, which sets the finish when `max_hands` is near."""
 
@@ -32,9 +36,10 @@ class Prospects:
     def _chance(self, scores: tuple[int, ...]) -> float:
         leading = max(scores[side] for side in self._racing)
         finish = min(self._rules.target, leading + POINTS_A_HAND * self._hands_left)
-        ways = {side: sqrt(self._way_to_go(finish - scores[side])) for side in self._racing}
+        ways = {side: sqrt(SLACK + self._way_to_go(finish - scores[side])) for side in self._racing}
         shortest = min(ways.values())
-        odds = {side: exp(STEEPNESS * (shortest - way)) for side, way in ways.items()}
+        steepness = STEEPNESS + STEEPNESS_PER_SIDE * len(ways)
+        odds = {side: exp(steepness * (shortest - way)) for side, way in ways.items()}
         return odds[self._side] / sum(odds.values())
 
     def _way_to_go(self, short: int) -> float:

@@ -1,0 +1,127 @@
+"""How strong and how quick the built-in bots are, measured through the real `arbiter run`.
+
+    python benchmarks/bot_strength.py                       # every match
+    python benchmarks/bot_strength.py expert:greedy:4 --games 1000
+    python benchmarks/bot_strength.py --start-up
+
+A match is CHALLENGER:RIVAL:PLAYERS[:PRESET]. The challenger holds one side and copies of the rival
+hold the others. `starter` is the Python bot of `arbiter new`; `expert=100` has 100 simulations.
+"""
+
+import argparse
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+GAMES = {
+    "greedy:random:2": 1000,
+    "greedy:starter:2": 1000,
+    "expert:greedy:2": 300,
+    "expert:greedy:4": 400,
+    "expert:starter:2": 100,
+    "expert:starter:4": 100,
+    "expert:random:4": 40,
+    "expert:greedy:4:partnership": 20,
+    "expert:greedy:7:cutthroat": 21,
+}
+MODULES = {"random": "random_bot", "greedy": "greedy", "expert": "expert"}
+LAUNCHES = 40
+
+
+def arbiter(*args):
+    command = [sys.executable, "-P", "-m", "arbiter", *map(str, args)]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        sys.exit(done.stderr)
+    return done.stdout
+
+
+def entry(bot, name, folder):
+    if bot == "starter":
+        arbiter("new", "python", folder / name)
+        return {"name": name, "dir": name, "command": "{python} bot.py"}
+    builtin, _, simulations = bot.partition("=")
+    env = {"env": {"PITCH_EXPERT_SIMULATIONS": simulations}} if simulations else {}
+    return {"name": name, "builtin": builtin, **env}
+
+
+def challenger_times(run):
+    """The milliseconds of each decision in which the challenger was asked."""
+    times = []
+    for game in map(json.loads, arbiter("export", run, "--times").splitlines()):
+        for hand in game["hands"]:
+            moves = zip(hand["bids"] + hand["plays"], hand["bid_ms"] + hand["play_ms"], strict=True)
+            times += [ms for (seat, _), ms in moves if game["bots"][seat] == "challenger" and ms]
+    return times
+
+
+def measure(match, games, seed, jobs):
+    challenger, rival, players, preset, *_ = [*match.split(":"), "auction"]
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        settings = {
+            "format": "gauntlet",
+            "players": int(players),
+            "rules": preset,
+            "games": games,
+            "seed": seed,
+            # With no clock nothing is cut short, so the games are the same on any machine.
+            "clock": {"move": "none"},
+            "bots": [entry(challenger, "challenger", folder), entry(rival, "rival", folder)],
+        }
+        (folder / "match.yaml").write_text(json.dumps(settings))
+        arbiter("run", folder / "match.yaml", "--out", folder / "run", "--jobs", jobs)
+        rows = json.loads(arbiter("standings", folder / "run", "--format", "json"))["standings"]
+        times = challenger_times(folder / "run")
+    row = next(row for row in rows if row["name"] == "challenger")
+    low, high = row["win_rate_ci"]
+    print(
+        f"{match:30} {row['games']:5} games  wins {row['win_rate']:.1%} ({low:.1%} to {high:.1%})  "
+        f"faults {sum(row['faults'] for row in rows)}  ms a decision: "
+        f"mean {statistics.mean(times):.1f}, 95% under {statistics.quantiles(times, n=20)[-1]:.1f}",
+        flush=True,
+    )
+
+
+def launch_ms(*args):
+    began = time.perf_counter()
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+    with subprocess.Popen([sys.executable, "-P", *args], **pipes) as bot:
+        bot.stdin.write(b"hello 1\n")
+        if bot.stdout.readline() != b"ready\n":
+            sys.exit(f"{args[-1]} did not answer `ready`")
+        return 1000 * (time.perf_counter() - began)
+
+
+def measure_start_up():
+    commands = {name: ("-m", f"sample_bots.{module}") for name, module in MODULES.items()}
+    for name, args in {"bare Python": ("-c", "input(); print('ready')"), **commands}.items():
+        times = [launch_ms(*args) for _ in range(LAUNCHES)]
+        print(f"{name:12} launch to ready: median {statistics.median(times):.0f} ms")
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("matches", nargs="*", default=list(GAMES), metavar="MATCH")
+    parser.add_argument("--games", type=int, help="for each match, instead of its usual number")
+    parser.add_argument("--seed", default="bot strength")
+    parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--start-up", action="store_true", help="time launches instead")
+    options = parser.parse_args()
+    if options.start_up:
+        measure_start_up()
+        return
+    for match in options.matches:
+        if match.count(":") not in (2, 3) or not match.split(":")[2].isdecimal():
+            parser.error(f"{match!r} is not a match, such as expert:greedy:4")
+        measure(match, options.games or GAMES.get(match, 100), options.seed, options.jobs)
+
+
+if __name__ == "__main__":
+    main()
