@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from arbiter.config.document import Node, parse_document
-from arbiter.config.kinds import Command, Located, Values, is_printable
+from arbiter.config.kinds import Command, Located, Values
 from arbiter.config.match import Bot, Clock, Dropped, Limits
 from arbiter.config.schema import BOT, BOT_FILE, MAX_BOTS, MAX_FILE_MIB, MAX_NAME
 from arbiter.config.text import read_text
 from arbiter.errors import InputError
+from arbiter.text import is_printable
 
 BOT_FILE_NAME = "bot.yaml"
 
@@ -37,7 +38,10 @@ class Entrants:
 
     def add(self, entry: Located) -> None:
         node = entry.node
-        values = self._spell_out(entry.value, node) if isinstance(entry.value, str) else entry.value
+        values: Values = entry.value
+        if isinstance(entry.value, str):
+            values = Values()
+            values.update(self._spell_out(entry.value, node))
         for key, excluded in _EXCLUDED_KEYS.items():
             for other in excluded:
                 if key in values and other in values:

@@ -2,18 +2,17 @@
 
 import re
 import shlex
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from arbiter.config.document import BACKSLASH_HINT, Node, twice_error
 from arbiter.errors import suggest
+from arbiter.text import is_printable
 
 Schema = dict[str, Any]
 
 _CURLY_QUOTES = "“”‘’„«»"
-_DIRECTION_MARKS = re.compile(r"[\u202a-\u202e\u2066-\u2069]")
 _WINDOWS_PATH = re.compile(r"""(?:^|[\s"'])[A-Za-z]:[\\\n\t]\w""")
 
 
@@ -21,13 +20,6 @@ class Kind(Protocol):
     def read(self, node: Node, key: str) -> Any: ...
 
     def schema(self) -> Schema: ...
-
-
-def is_printable(text: str) -> bool:
-    hidden = ("Cc", "Cs", "Zl", "Zp")
-    return text.isprintable() or not (
-        _DIRECTION_MARKS.search(text) or any(unicodedata.category(c) in hidden for c in text)
-    )
 
 
 def _scalar(node: Node, key: str, wanted: str) -> str:
@@ -232,7 +224,7 @@ class Environment:
                 return {}
             raise node.error(key, "expected a mapping such as {DEPTH: 3}")
         for name in node.value:
-            if not re.fullmatch(r"[^\W\d][\w.]*", name):
+            if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
                 problem = f"`{name[:60]}` is not a variable's name; write NAME: value"
                 raise node.error(key, problem, node.key_lines[name])
         return {name: _program_text(value, f"{key}.{name}") for name, value in node.value.items()}

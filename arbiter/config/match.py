@@ -114,14 +114,14 @@ def _plain(value: Any) -> dict[str, Any]:
 
 def match_from_json(stored: dict[str, Any]) -> Match:
     def bot(entry: dict[str, Any]) -> Bot:
-        typed = {
+        typed: dict[str, Any] = {
             "command": tuple(entry["command"]),
             "clock": Clock(**entry["clock"]),
             "limits": Limits(**entry["limits"]),
         }
         return Bot(**entry | typed)
 
-    typed = {
+    typed: dict[str, Any] = {
         "bots": tuple(map(bot, stored["bots"])),
         "rules": Rules(**stored["rules"]),
         "deals": tuple(

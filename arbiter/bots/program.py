@@ -1,0 +1,52 @@
+"""What it takes to start a bot on this machine, and the ways in which a bot can fail."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Confinement:
+    """What a confined process may see and use. All paths are absolute, with links resolved."""
+
+    readable: tuple[str, ...]
+    """Besides the system's folders and the bot's own."""
+    hidden: tuple[str, ...]
+    search_path: str
+    memory: int
+    processes: int
+    may_write: bool = False
+    as_nobody: bool = False
+    """For root, whom the kernel's limit on processes does not bind."""
+
+
+@dataclass(frozen=True)
+class Program:
+    argv: tuple[str, ...]
+    folder: str | None = None
+    env: dict[str, str] = field(default_factory=dict)
+    cores: int = 1
+    pause: bool = False
+    confinement: Confinement | None = None
+
+
+@dataclass(frozen=True)
+class Timing:
+    """In milliseconds; None is no limit."""
+
+    move: int | None = 1000
+    bank: int | None = 5000
+    start: int | None = 30_000
+
+
+class BotError(Exception):
+    """The bot's failure, never ours. `evidence` quotes its own output or command."""
+
+    def __init__(self, kind: str, reason: str, evidence: str = "") -> None:
+        super().__init__(kind, reason, evidence)
+        self.kind, self.reason, self.evidence = kind, reason, evidence
+
+    def __str__(self) -> str:
+        return f"{self.reason} {self.evidence}".rstrip()
+
+
+def duration(milliseconds: float) -> str:
+    return f"{milliseconds / 1000:g} s" if milliseconds >= 1000 else f"{milliseconds:g} ms"

@@ -1,0 +1,47 @@
+"""Writing files so that neither a kill nor a power cut leaves half of one."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+from arbiter.errors import HostError
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turn a failure to write into a message."""
+    try:
+        yield
+    except OSError as error:
+        raise HostError(
+            f"can't write {path}: {error.strerror or error}. If the disk is full, free some "
+            "space; every finished game is kept"
+        ) from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path`, whole and on disk, or else not at all."""
+    draft = path.with_name(f".{path.name}.draft")
+    with writing(path):
+        try:
+            with draft.open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+        sync_folder(path.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # some network file systems can't, and need not
+            os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,63 @@
+"""A command's PATH: a run folder or one transcript, read in the same way."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from arbiter.errors import InputError
+from arbiter.tournament.run import Run, find_game
+from arbiter.transcript.reader import read_games
+from arbiter.transcript.record import Record
+from arbiter.transcript.source import Source
+from arbiter.transcript.wire import games_of_process
+
+
+class Archive:
+    def __init__(self, path: Path) -> None:
+        if not path.exists():
+            raise InputError(f"{path}: there is no such run folder or transcript")
+        self.path = path
+        self.run = Run.open(path) if path.is_dir() else None
+        self._cuts: list[tuple[Path, int]] = self.run.cuts if self.run else []
+
+    def records(self) -> Iterator[Record]:
+        """The games that count, in order."""
+        return self.run.records() if self.run else self._records_of_file()
+
+    def transcripts(self) -> Iterator[Iterator[Record]]:
+        """The games of each transcript, whether they count or not."""
+        if self.run:
+            return map(self.run.records_of, self.run.folder.sittings())
+        return iter([self._records_of_file()])
+
+    def record(self, game: int | None) -> Record:
+        """One game; by default the first."""
+        if game is None:
+            record = next(self.records(), None)
+        else:
+            record = self.run.record(game) if self.run else find_game(Source(self.path), game)
+        if record is None:
+            raise InputError(f"{self.path} holds no {f'game {game}' if game else 'whole game'}")
+        return record
+
+    def games_of_process(self, record: Record, seat: int) -> list[Record]:
+        """A game, after the earlier ones that the process at that seat played."""
+        return games_of_process(read_games(Source(record.path)), record.number, seat)
+
+    def cut_warnings(self) -> list[str]:
+        """For the transcripts read so far."""
+        return [
+            f"{path}:{line}: the transcript is cut off; from this line on it is left out"
+            for path, line in dict.fromkeys(self._cuts)
+        ]
+
+    def _records_of_file(self) -> Iterator[Record]:
+        source = Source(self.path)
+        yield from read_games(source)
+        if source.cut_at:
+            self._cuts.append((self.path, source.cut_at))
+
+
+def check_seat(record: Record, seat: int) -> None:
+    if not 0 <= seat < record.game.players:
+        last = record.game.players - 1
+        raise InputError(f"game {record.number} has no seat {seat}; its seats are 0 to {last}")

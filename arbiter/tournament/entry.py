@@ -1,0 +1,111 @@
+"""Getting a run ready to play: building and trying its bots, for a new run or a resumed one."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from arbiter.config.load import check_size
+from arbiter.config.match import Dropped, Match
+from arbiter.errors import InputError
+from arbiter.schedule.formats import extend
+from arbiter.tournament.fingerprint import changed_files, take_fingerprint
+from arbiter.tournament.folder import Fingerprint, RunFolder, field_of
+from arbiter.tournament.prepare import cannot_play
+from arbiter.tournament.run import Run
+from arbiter.tournament.site import Site
+from arbiter.tournament.venue import Venue, by_folder
+
+_EXTENDABLE = ("round-robin", "gauntlet", "sprt")
+
+
+def begin_run(match: Match, path: Path, venue: Venue, skip_broken: bool) -> RunFolder:
+    """Create the run folder, once every bot that stays in the match has reached `ready`."""
+    site = Site.of(match, path)
+    failures = venue.build(match.bots, site)
+    # Taken before the first launch, so that what a bot writes is not taken for its program.
+    fingerprints = _fingerprints(match, site)
+    failures |= venue.try_launch([bot for bot in match.bots if bot.name not in failures], site)
+    if failures and not skip_broken:
+        hint = "\nTo play without them, add --skip-broken." if len(match.bots) > 2 else ""
+        raise InputError(_describe(match, failures) + hint)
+    broken = [Dropped(b.name, failures[b.name], b.dir) for b in match.bots if b.name in failures]
+    if match.format in ("gauntlet", "sprt") and match.bots[0].name in failures:
+        raise InputError(f"{_describe(match, failures)}\nThe challenger can't be skipped.")
+    kept = tuple(bot for bot in match.bots if bot.name not in failures)
+    match = replace(match, bots=kept, dropped=(*match.dropped, *broken))
+    check_size(match)
+
+    folder = RunFolder(path, match, [], {bot.name: fingerprints[bot.name] for bot in kept})
+    folder.built_here = venue.builds_here
+    folder.tables = Run(folder).next_tables()
+    folder.create()
+    return folder
+
+
+def accept_changes(folder: RunFolder, allow_changed: bool) -> list[str]:
+    """The bots whose program has changed. Unless that is allowed, there must be none."""
+    changed = changed_bots(folder)
+    if changed and not allow_changed:
+        listed = "".join(f"\n  {name}: {file}" for name, file in changed.items())
+        raise InputError(
+            f"a bot's program has changed since the run began:{listed}\n"
+            "Put it back, or add --allow-changed to go on with it as it is now"
+        )
+    return list(changed)
+
+
+def take_up_run(folder: RunFolder, venue: Venue, changed: list[str]) -> None:
+    match, site = folder.match, Site.of(folder.match, folder.path)
+    is_built = folder.built_here and venue.builds_here
+    failures = venue.build([b for b in match.bots if b.name in changed or not is_built], site)
+    if not failures and (changed or not is_built):
+        folder.fingerprints = _fingerprints(match, site)
+        folder.built_here = venue.builds_here
+        folder.save()
+        for name in changed:
+            folder.note(f"the run went on with a changed program for {name}")
+    if failures := failures or venue.try_launch(match.bots, site):
+        raise InputError(_describe(match, failures))
+
+
+def extend_run(folder: RunFolder, games: int) -> None:
+    """Add tables, in memory, so that each bot is in `games` games."""
+    match = folder.match
+    if match.format not in _EXTENDABLE:
+        raise InputError(f"--games can extend a {', '.join(_EXTENDABLE)}, but not a {match.format}")
+    if games < match.games:
+        raise InputError(f"--games is the new total, and this run already has {match.games:,}")
+    folder.match = replace(match, games=games)
+    check_size(folder.match)
+    folder.tables += extend(field_of(folder.match), folder.tables)
+
+
+def changed_bots(folder: RunFolder) -> dict[str, str]:
+    """One changed file of each bot that has any."""
+    now = _fingerprints(folder.match, Site.of(folder.match, folder.path))
+    changes = {name: changed_files(folder.fingerprints.get(name, {}), now[name]) for name in now}
+    return {name: files[0] for name, files in changes.items() if files}
+
+
+def warn_of_weak_sandbox(match: Match, warn: Callable[[str], None]) -> None:
+    if not any(bot.sandbox for bot in match.bots):
+        return
+    if match.seed is not None and (len(match.seed) < 20 or len(set(match.seed)) < 8):
+        warn(
+            "the seed is short enough to guess, and a bot that guesses it knows every card; "
+            "for a contest, leave `seed` out"
+        )
+    for folder, bots in by_folder(match.bots).items():
+        if len({bot.command for bot in bots}) > 1 and any(bot.sandbox for bot in bots):
+            names = ", ".join(bot.name for bot in bots)
+            warn(f"{names} share the folder {folder} and can read each other; give each a `dir`")
+
+
+def _fingerprints(match: Match, site: Site) -> dict[str, Fingerprint]:
+    return {bot.name: take_fingerprint(bot, match, site) for bot in match.bots}
+
+
+def _describe(match: Match, failures: dict[str, str]) -> str:
+    return "\n".join(
+        cannot_play(b.name, failures[b.name]) for b in match.bots if b.name in failures
+    )

@@ -1,0 +1,197 @@
+"""The run folder: run.json, which is replaced whole or not at all, and the transcripts.
+
+Released run folders must open for good. Raise FOLDER_VERSION for any change that an older
+arbiter would misread, and migrate in `open`.
+"""
+
+import fcntl
+import json
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+from arbiter import __version__
+from arbiter.config.match import Match, match_from_json, match_to_json
+from arbiter.errors import InputError
+from arbiter.files import replacing, sync_folder, writing
+from arbiter.referee.sitting import Plan
+from arbiter.rules.deal import Board
+from arbiter.schedule.seeds import board_seed
+from arbiter.schedule.tables import Field, Sitting, Table
+from arbiter.transcript.lines import Header
+
+FOLDER_VERSION = 1
+RUN_FILE = "run.json"
+TRANSCRIPTS = "transcripts"
+
+Fingerprint = dict[str, str]
+"""The hash of each of a bot's files."""
+
+
+@dataclass
+class RunFolder:
+    path: Path
+    match: Match
+    tables: list[Table]
+    """The schedule so far."""
+    fingerprints: dict[str, Fingerprint] = field(default_factory=dict)
+    built_here: bool = True
+    """False if the bots were only ever built on a cluster."""
+
+    @classmethod
+    def open(cls, path: Path) -> "RunFolder":
+        file = path / RUN_FILE
+        try:
+            stored = json.loads(file.read_bytes())
+            if stored["version"] > FOLDER_VERSION:
+                raise InputError(f"{file}: a newer pitch-arbiter wrote this; upgrade to read it")
+            tables = [
+                Table(**each | {"lineup": tuple(each["lineup"])}) for each in stored["tables"]
+            ]
+            match = match_from_json(stored["match"])
+            return cls(path, match, tables, stored["fingerprints"], stored["built_here"])
+        except (FileNotFoundError, NotADirectoryError):
+            raise InputError(_not_a_run(path)) from None
+        except OSError as error:
+            raise InputError(f"{file}: can't read it: {error.strerror}") from None
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            raise InputError(
+                f"{file}: this file is damaged ({error}); restore it. Each transcript can still "
+                "be replayed, verified and exported alone"
+            ) from None
+
+    def save(self) -> None:
+        stored = {
+            "version": FOLDER_VERSION,
+            "arbiter": __version__,
+            "match": match_to_json(self.match),
+            "fingerprints": self.fingerprints,
+            "built_here": self.built_here,
+        }
+        tables = ",\n".join(f"  {json.dumps(vars(table))}" for table in self.tables)
+        text = (
+            json.dumps(stored, indent=1).removesuffix("\n}")
+            + f',\n "tables": [\n{tables}\n ]\n}}\n'
+        )
+        with replacing(self.path / RUN_FILE) as file:
+            file.write(text.encode())
+
+    @contextmanager
+    def taken_over(self) -> Iterator[None]:
+        """Be the only one to play in this folder."""
+        with locked(self.path):
+            with writing(self.path / TRANSCRIPTS):
+                (self.path / TRANSCRIPTS).mkdir(exist_ok=True)
+                sync_folder(self.path)
+            # The workers of a run that was killed take a moment to notice.
+            with flocked(self.path / TRANSCRIPTS, fcntl.LOCK_EX):
+                pass
+            yield
+
+    def create(self) -> None:
+        with writing(self.path):
+            self.path.mkdir(parents=True, exist_ok=True)
+            sync_folder(self.path.absolute().parent)
+        with locked(self.path):
+            check_unused(self.path)
+            self.save()
+
+    def note(self, event: str) -> None:
+        """Record something that happened to the run, outside any game."""
+        log = self.path / "events.log"
+        with writing(log), log.open("a", encoding="utf-8") as file:
+            file.write(f"{time.strftime('%Y-%m-%dT%H:%M:%S%z')} {event}\n")
+
+    def sittings(self) -> Iterator[Sitting]:
+        return (sitting for table in self.tables for sitting in table.sittings())
+
+    def transcript(self, sitting: Sitting) -> Path:
+        return self.path / TRANSCRIPTS / f"sitting-{sitting.number:06}.txt"
+
+    def seating(self, sitting: Sitting) -> list[int]:
+        """The bot at each seat."""
+        return [sitting.lineup[seat % len(sitting.lineup)] for seat in range(self.match.players)]
+
+    def header(self, sitting: Sitting) -> Header:
+        names = tuple(self.match.bots[bot].name for bot in self.seating(sitting))
+        return Header(self.match.name, sitting.number, names)
+
+    def board(self, number: int) -> Board:
+        deals = self.match.deals
+        seed = bytes.fromhex(board_seed(field_of(self.match).seed, number))
+        return Board(number, seed, deals[number - 1] if number <= len(deals) else ())
+
+    def plan(self, sitting: Sitting) -> Plan:
+        match = self.match
+        games = list(zip(sitting.games, map(self.board, sitting.boards), strict=True))
+        return Plan(self.header(sitting), match.rules, match.on_fault, games, match.compress)
+
+
+def field_of(match: Match) -> Field:
+    assert match.seed is not None
+    bots, sides = len(match.bots), match.rules.sides
+    return Field(match.format, bots, sides, match.games, match.duplicate, match.seed, match.rounds)
+
+
+def is_run_folder(path: str | Path) -> bool:
+    return all(os.path.exists(os.path.join(path, name)) for name in (RUN_FILE, TRANSCRIPTS))
+
+
+def _not_a_run(path: Path) -> str:
+    if not path.exists():
+        return f"{path}: there is no such run folder"
+    runs = sorted(path.glob(f"*/{RUN_FILE}"), key=os.path.getmtime)
+    hint = f"; the latest run in it is {runs[-1].parent}" if runs else ""
+    return f"{path}: not a run folder, since it holds no {RUN_FILE}{hint}"
+
+
+def new_run_path(name: str) -> Path:
+    """A folder under runs/ that does not exist yet, and that no other run will choose."""
+    words = "-".join(re.findall(r"[^\W_]+", name.lower()))[:40] or "match"
+    stem = f"{words}-{time.strftime('%Y%m%d-%H%M%S')}"
+    for attempt in count(1):
+        path = Path("runs", stem if attempt == 1 else f"{stem}-{attempt}")
+        with writing(path):
+            path.parent.mkdir(exist_ok=True)
+            try:
+                path.mkdir()
+            except FileExistsError:
+                continue
+        break
+    return path
+
+
+def check_unused(path: Path) -> None:
+    if (path / RUN_FILE).exists():
+        raise InputError(
+            f"{path} already holds a run, which is never written over. Choose another --out, "
+            "or finish that run with `arbiter resume`"
+        )
+    if path.exists() and (not path.is_dir() or set(os.listdir(path)) - {f".{RUN_FILE}.draft"}):
+        raise InputError(f"{path} exists and is not an empty folder; choose another --out")
+
+
+@contextmanager
+def flocked(folder: Path, how: int) -> Iterator[None]:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(descriptor, how)
+        except BlockingIOError:
+            raise InputError(
+                f"{folder} is locked: another arbiter is running there. Wait for it, or stop it"
+            ) from None
+        except OSError:
+            pass  # some network file systems can't lock a folder
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def locked(folder: Path) -> AbstractContextManager[None]:
+    return flocked(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)

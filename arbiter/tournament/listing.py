@@ -1,0 +1,77 @@
+"""A run's games and faults, a row each, from the digests alone."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from arbiter.config.match import Match
+from arbiter.errors import InputError, suggest
+from arbiter.tournament.run import Counted, Run
+from arbiter.transcript.lines import Fault
+
+
+class GameRow(NamedTuple):
+    number: int
+    board: int
+    round: int
+    lineup: tuple[int, ...]
+    """The bot of each side; places and scores go by side too."""
+    places: tuple[int, ...]
+    scores: tuple[int, ...]
+    hands: int
+    end: str
+    faults: tuple[Fault, ...]
+
+
+class FaultGroup(NamedTuple):
+    """One bot's faults of one kind."""
+
+    bot: int
+    kind: str
+    total: int
+    first_game: int
+    first: Fault
+
+
+def bot_named(match: Match, name: str) -> int:
+    names = [bot.name for bot in match.bots]
+    if name not in names:
+        raise InputError(f"no bot in this run is named `{name}`; {suggest(name, names)}")
+    return names.index(name)
+
+
+def counted_without(run: Run, excluded: frozenset[int]) -> list[Counted]:
+    return [each for each in run.counted() if excluded.isdisjoint(each.sitting.lineup)]
+
+
+def game_rows(counted: Sequence[Counted]) -> Iterator[GameRow]:
+    """In game order."""
+    for _, rotations in groupby(counted, key=lambda each: each.table):
+        yield from heapq.merge(*map(_rows_of, rotations))
+
+
+def _rows_of(counted: Counted) -> Iterator[GameRow]:
+    table, sitting, digest = counted
+    faults: dict[int, tuple[Fault, ...]] = {}
+    for number, fault in digest.faults:
+        faults[number] = (*faults.get(number, ()), fault)
+    results = (digest.places_by_game(), digest.scores_by_game(), digest.hands, digest.ends)
+    for number, board, *result in zip(digest.numbers, sitting.boards, *results, strict=False):
+        places, scores, hands, end = result
+        yield GameRow(
+            number, board, table.round, sitting.lineup, places, scores, hands, end,
+            faults.get(number, ()),
+        )  # fmt: skip
+
+
+def fault_groups(counted: Sequence[Counted]) -> list[FaultGroup]:
+    groups: dict[tuple[int, str], FaultGroup] = {}
+    for _, sitting, digest in counted:
+        for game, fault in digest.faults:
+            bot = sitting.lineup[fault.seat % len(sitting.lineup)]
+            group = groups.get((bot, fault.kind)) or FaultGroup(bot, fault.kind, 0, game, fault)
+            if game < group.first_game:
+                group = group._replace(first_game=game, first=fault)
+            groups[bot, fault.kind] = group._replace(total=group.total + 1)
+    return sorted(groups.values())

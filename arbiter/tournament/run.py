@@ -1,0 +1,229 @@
+"""A run as its transcripts tell it. Every result is a function of those and of run.json."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice
+from operator import attrgetter, eq
+from pathlib import Path
+from typing import NamedTuple
+
+from arbiter.errors import InputError
+from arbiter.schedule.formats import next_tables
+from arbiter.schedule.tables import Sitting, Table
+from arbiter.stats.sprt import SequentialTest
+from arbiter.tournament.folder import RunFolder, field_of
+from arbiter.tournament.index import Index, stamp_of
+from arbiter.transcript.digest import Digest
+from arbiter.transcript.reader import opening_of, read_game, read_games
+from arbiter.transcript.record import Record
+from arbiter.transcript.source import Source, TranscriptError
+from arbiter.transcript.writer import stored_at
+
+
+class Counted(NamedTuple):
+    """The games of a sitting that count."""
+
+    table: Table
+    sitting: Sitting
+    digest: Digest
+
+
+class Run:
+    """A snapshot: each transcript is looked at once. Open another to see newer games."""
+
+    def __init__(self, folder: RunFolder) -> None:
+        self.folder = folder
+        self.match = folder.match
+        self.cuts: list[tuple[Path, int]] = []
+        """The file and line of each transcript that was found to break off."""
+        self._digests: dict[int, Digest] = {}
+        self._test = self.new_test()
+        self._tables_tested = 0
+
+    @classmethod
+    def open(cls, path: Path) -> "Run":
+        return cls(RunFolder.open(path))
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index(self.folder.path)
+
+    def digest(self, sitting: Sitting) -> Digest:
+        if sitting.number not in self._digests:
+            self._digests[sitting.number] = self._load_digest(sitting, len(sitting.games))
+        return self._digests[sitting.number]
+
+    def remember(self, sitting: Sitting, digest: Digest) -> None:
+        """Take the digest of a sitting that has just been played, which saves reading it."""
+        self._digests[sitting.number] = digest
+        if path := stored_at(self.folder.transcript(sitting)):
+            self._index.put(f"{path.name} {len(sitting.games)}", stamp_of(path), digest)
+
+    def _load_digest(self, sitting: Sitting, games: int) -> Digest:
+        path = stored_at(self.folder.transcript(sitting))
+        if path is None or not games:
+            return Digest()
+        try:
+            key, stamp = f"{path.name} {games}", stamp_of(path)
+        except FileNotFoundError:  # it was gzipped just now
+            return self._load_digest(sitting, games)
+        digest = self._index.get(key, stamp)
+        if digest is None:
+            digest = Digest()
+            records = self.records_of(sitting)
+            for record in records if games == len(sitting.games) else islice(records, games):
+                digest.add_record(record)
+            self._index.put(key, stamp, digest)
+        return digest
+
+    def records_of(self, sitting: Sitting) -> Iterator[Record]:
+        """All the whole games in a sitting's transcript, checked against the schedule too."""
+        path = stored_at(self.folder.transcript(sitting))
+        if path is None:
+            return
+        source = Source(path)
+        due = zip(sitting.games, sitting.boards, strict=True)
+        try:
+            for record in read_games(source):
+                self._check_scheduled(record, sitting, next(due, None))
+                yield record
+        except FileNotFoundError:  # it was gzipped just now
+            yield from self.records_of(sitting)
+        if source.cut_at:
+            self.cuts.append((path, source.cut_at))
+
+    def _check_scheduled(
+        self, record: Record, sitting: Sitting, due: tuple[int, int] | None
+    ) -> None:
+        header = self.folder.header(sitting)
+        if record.header != header:
+            was, expected = ([h.match, h.sitting, *h.bots] for h in (record.header, header))
+            line = 2 + next((i for i, same in enumerate(map(eq, was, expected)) if not same), 0)
+            raise TranscriptError(record.path, line, "this line differs from the run's schedule")
+        if due is None or due[0] != record.number:
+            problem = f"the schedule has {f'game {due[0]}' if due else 'no game'} here"
+        elif record.board != self.folder.board(due[1]):
+            problem = f"the board, seed or fixed deals are not those of the run's board {due[1]}"
+        elif (record.game.rules, record.on_fault) != (self.match.rules, self.match.on_fault):
+            problem = "this game was played under other rules than the run's"
+        else:
+            return
+        raise TranscriptError(record.path, opening_of(record.block)[0], problem)
+
+    def is_finished(self, table: Table) -> bool:
+        return all(len(self.digest(s).numbers) == len(s.games) for s in table.sittings())
+
+    def is_complete(self) -> bool:
+        if self.is_decided():
+            return True
+        tables = self.folder.tables
+        return all(map(self.is_finished, tables)) and not self.next_tables()
+
+    def next_tables(self) -> list[Table]:
+        return next_tables(field_of(self.match), self.folder.tables, self)
+
+    def ratings(self) -> Sequence[float]:
+        # NumPy is slow to import, and only a Swiss needs it between rounds.
+        from arbiter.stats.ratings import fit_ratings
+        from arbiter.tournament.outcomes import outcomes_of
+
+        return list(fit_ratings(outcomes_of(self.match, self.counted())[0]))
+
+    def wins(self, table: Table) -> Mapping[int, Fraction]:
+        wins = dict.fromkeys(table.lineup, Fraction(0))
+        for sitting in table.sittings():
+            for places, games in Counter(self.digest(sitting).places_by_game()).items():
+                for bot, place in zip(sitting.lineup, places, strict=True):
+                    wins[bot] += Fraction(games * (place == 1), places.count(1))
+        return wins
+
+    def new_test(self) -> SequentialTest | None:
+        if self.match.format != "sprt":
+            return None
+        bounds = self.match.sprt
+        sides = self.match.rules.sides
+        return SequentialTest(sides, bounds.elo0, bounds.elo1, bounds.alpha, bounds.beta)
+
+    def board_scores(self, table: Table) -> list[float]:
+        """The challenger's mean share of the win on each of a table's whole boards."""
+        rotations = [
+            [
+                (places[s.lineup.index(0)] == 1) / places.count(1)
+                for places in digest.places_by_game()
+            ]
+            for s, digest in ((s, self.digest(s)) for s in table.sittings())
+        ]
+        return [sum(shares) / len(shares) for shares in zip(*rotations, strict=False)]
+
+    def test(self) -> SequentialTest | None:
+        """The sequential test over the whole boards in order, as far as there is no gap."""
+        test = self._test
+        for table in self.folder.tables[self._tables_tested :] if test else ():
+            assert test is not None
+            if test.verdict != "undecided":
+                break
+            for score in self.board_scores(table)[test.boards + 1 - table.first_board :]:
+                test.add(score)
+            if not self.is_finished(table):
+                break
+            self._tables_tested += 1
+        return test
+
+    def is_decided(self) -> bool:
+        test = self.test()
+        return test is not None and test.verdict != "undecided"
+
+    def _tables_that_count(self) -> Iterator[tuple[Table, int]]:
+        """Each table with its number of boards, up to the one that decided a sequential test."""
+        last = self._test.boards if self._test and self.is_decided() else None
+        for table in self.folder.tables:
+            boards = table.boards if last is None else last + 1 - table.first_board
+            if boards > 0:
+                yield table, min(boards, table.boards)
+
+    def counted(self) -> list[Counted]:
+        every = (
+            Counted(
+                table, s, self.digest(s) if boards == table.boards else self._load_digest(s, boards)
+            )
+            for table, boards in self._tables_that_count()
+            for s in table.sittings()
+        )
+        return [each for each in every if each.digest.numbers]
+
+    def records(self) -> Iterator[Record]:
+        """The games that count, in order."""
+        for table, boards in self._tables_that_count():
+            rotations = [self.records_of(sitting) for sitting in table.sittings()]
+            if boards < table.boards:
+                rotations = [islice(records, boards) for records in rotations]
+            yield from heapq.merge(*rotations, key=attrgetter("number"))
+
+    def sitting_of(self, game: int) -> Sitting:
+        for table, boards in self._tables_that_count():
+            if 0 <= (offset := game - table.first_game) < boards * table.rotations:
+                return table.sittings()[offset % table.rotations]
+        raise self._no_game(game)
+
+    def record(self, game: int) -> Record:
+        """One game, without refereeing those before it."""
+        sitting = self.sitting_of(game)
+        path = stored_at(self.folder.transcript(sitting))
+        record = find_game(Source(path), game) if path else None
+        if record is None:
+            raise self._no_game(game)
+        self._check_scheduled(record, sitting, (game, sitting.boards[sitting.games.index(game)]))
+        return record
+
+    def _no_game(self, game: int) -> InputError:
+        return InputError(f"{self.folder.path} has no game {game}; `arbiter games` lists its games")
+
+
+def find_game(source: Source, game: int) -> Record | None:
+    for block in source.blocks():
+        if opening_of(block)[1] in (game, None):
+            return read_game(source, block)
+    return None

@@ -1,0 +1,86 @@
+"""The process in which a table lives. It runs the tasks that its parent sends, one at a time.
+
+It leads its own session, so that whatever kills the parent leaves it alive for long enough to
+take every bot with it.
+"""
+
+import fcntl
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Sequence
+from multiprocessing.connection import Connection
+from pathlib import Path
+from time import monotonic
+
+from arbiter.bots import orphans
+from arbiter.bots.cores import pin_table
+from arbiter.errors import ArbiterError, HostError
+from arbiter.referee.sitting import Outcome, Plan, Seat, play_sitting
+from arbiter.tournament.folder import flocked
+
+_PROGRESS_SECONDS = 0.1
+
+_parent: Connection | None = None
+
+
+def sit(plan: Plan, seats: Sequence[Seat], path: Path) -> Outcome:
+    """The task that plays a sitting."""
+    reported = 0.0
+
+    def report(games: int) -> None:
+        nonlocal reported
+        if _parent and monotonic() - reported >= _PROGRESS_SECONDS:
+            reported = monotonic()
+            _parent.send(("progress", games))
+
+    with flocked(path.parent, fcntl.LOCK_SH):
+        return play_sitting(plan, seats, path, report)
+
+
+def main() -> None:
+    global _parent
+    descriptor, parent_pid, cores = map(int, sys.argv[1:])
+    os.set_inheritable(descriptor, False)
+    _parent = Connection(descriptor)
+    orphans.adopt_orphans()
+    try:
+        _end_with(parent_pid)
+        while True:
+            pin_table(cores)
+            task, arguments = _parent.recv()
+            try:
+                result = ("done", task(*arguments))
+            except ArbiterError as error:
+                result = ("error", error)
+            except OSError as error:
+                result = ("error", HostError(f"the host failed: {error}"))
+            except Exception:
+                result = ("error", RuntimeError(traceback.format_exc()))
+            _parent.send(result)
+    except (EOFError, OSError):
+        pass
+    finally:
+        _leave()
+
+
+def _end_with(parent_pid: int) -> None:
+    def check_parent(*_: object) -> None:
+        if os.getppid() != parent_pid:
+            _leave()
+
+    signal.signal(signal.SIGTERM, lambda *_: _leave())
+    # SIGCONT, since that is the one signal that also wakes a suspended process.
+    signal.signal(signal.SIGCONT, check_parent)
+    orphans.signal_at_parents_death(signal.SIGCONT)
+    if not orphans.LINUX:
+        signal.signal(signal.SIGALRM, check_parent)
+        signal.setitimer(signal.ITIMER_REAL, 0.2, 0.2)
+    check_parent()
+
+
+def _leave() -> None:
+    """Every finished game has been written, so there is nothing to unwind."""
+    orphans.kill_all()
+    os._exit(0)

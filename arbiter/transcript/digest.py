@@ -1,0 +1,109 @@
+"""What the standings need of one transcript, in columns, so that it is small and quick to load.
+
+The referee and the reader fill it through the same call, so an index of digests can always be
+rebuilt from the transcripts.
+"""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from arbiter.rules.auction import SMUDGE
+from arbiter.rules.game import Game
+from arbiter.rules.scoring import Points
+from arbiter.transcript.lines import Fault
+from arbiter.transcript.record import Record
+
+
+@dataclass
+class Tally:
+    """How one side played."""
+
+    moves: int = 0
+    micros: int = 0
+    worst_micros: int = 0
+    hands: int = 0
+    """Hands that were played out."""
+    pitched: list[int] = field(default_factory=lambda: [0] * SMUDGE)
+    """By bid, from 1."""
+    made: list[int] = field(default_factory=lambda: [0] * SMUDGE)
+    points: list[int] = field(default_factory=lambda: [0] * len(Points._fields))
+
+    def add(self, other: "Tally") -> None:
+        self.moves += other.moves
+        self.micros += other.micros
+        self.worst_micros = max(self.worst_micros, other.worst_micros)
+        self.hands += other.hands
+        for mine, theirs in zip(self._counts(), other._counts(), strict=True):
+            mine[:] = map(sum, zip(mine, theirs, strict=True))
+
+    def _counts(self) -> tuple[list[int], ...]:
+        return self.pitched, self.made, self.points
+
+
+@dataclass
+class Digest:
+    numbers: list[int] = field(default_factory=list)
+    places: list[int] = field(default_factory=list)
+    """By game, then by side; so are `scores`."""
+    scores: list[int] = field(default_factory=list)
+    hands: list[int] = field(default_factory=list)
+    ends: list[str] = field(default_factory=list)
+    faults: list[tuple[int, Fault]] = field(default_factory=list)
+    """Each with its game's number."""
+    tallies: list[Tally] = field(default_factory=list)
+    """By side."""
+
+    def add(
+        self, number: int, game: Game, faults: Sequence[Fault], micros: Sequence[Sequence[int]]
+    ) -> None:
+        assert game.places is not None and game.end is not None
+        self.numbers.append(number)
+        self.places += game.places
+        self.scores += game.scores
+        self.hands.append(len(game.hands))
+        self.ends.append(game.end)
+        self.faults += [(number, fault) for fault in faults]
+
+        sides = game.rules.sides
+        tallies = self.tallies = self.tallies or [Tally() for _ in range(sides)]
+        for seat, times in enumerate(micros):
+            if times:
+                tally = tallies[seat % sides]
+                tally.moves += len(times)
+                tally.micros += sum(times)
+                tally.worst_micros = max(tally.worst_micros, max(times))
+        played_out = 0
+        for hand in game.hands:
+            if hand.made is not None and hand.pitcher is not None:
+                played_out += 1
+                tally = tallies[hand.pitcher % sides]
+                tally.pitched[hand.bid - 1] += 1
+                tally.made[hand.bid - 1] += hand.made
+                for point, side in enumerate(hand.points):
+                    if side is not None:
+                        tallies[side].points[point] += 1
+        for tally in tallies:
+            tally.hands += played_out
+
+    def add_record(self, record: Record) -> None:
+        self.add(record.number, record.game, record.faults, record.micros_by_seat)
+
+    def places_by_game(self) -> list[tuple[int, ...]]:
+        return self._by_game(self.places)
+
+    def scores_by_game(self) -> list[tuple[int, ...]]:
+        return self._by_game(self.scores)
+
+    def _by_game(self, column: list[int]) -> list[tuple[int, ...]]:
+        return list(zip(*[iter(column)] * len(self.tallies), strict=True))
+
+    def to_json(self) -> str:
+        return json.dumps(self, default=vars, separators=(",", ":"))
+
+    @classmethod
+    def from_json(cls, text: str) -> "Digest":
+        stored = json.loads(text)
+        stored["faults"] = [(number, Fault(*fault)) for number, fault in stored["faults"]]
+        stored["tallies"] = [Tally(**tally) for tally in stored["tallies"]]
+        return cls(**stored)

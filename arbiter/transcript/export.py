@@ -1,0 +1,47 @@
+"""A game as the JSON object of `arbiter export`. Keys may be added, and never changed."""
+
+from itertools import islice
+from typing import Any
+
+from arbiter.rules.cards import cards_in
+from arbiter.transcript.record import Record
+
+EXPORT_VERSION = 1
+
+
+def export_game(record: Record, with_times: bool = False) -> dict[str, Any]:
+    game = record.game
+    times = (None if micros is None else micros / 1000 for micros in record.micros)
+    hands = []
+    for hand in game.hands:
+        exported: dict[str, Any] = {
+            "dealer": hand.dealer,
+            "cards": list(map(cards_in, hand.dealt)),
+            "bids": hand.seated_bids(),
+            "pitcher": hand.pitcher,
+            "trump": hand.trump,
+            "plays": hand.seated_plays(),
+            "tricks": hand.tricks,
+            "points": hand.points._asdict(),
+            "scores": hand.scores,
+        }
+        if with_times:
+            exported["bid_ms"] = list(islice(times, len(hand.bids)))
+            exported["play_ms"] = list(islice(times, len(hand.played)))
+        hands.append(exported)
+    return {
+        "version": EXPORT_VERSION,
+        "game": record.number,
+        "board": record.board.number,
+        "bots": record.header.bots,
+        "sides": [seat % game.rules.sides for seat in range(game.players)],
+        "rules": game.rules._asdict(),
+        "on_fault": record.on_fault,
+        "hands": hands,
+        "end": game.end,
+        "places": game.places,
+        "faults": [
+            {"seat": f.seat, "kind": f.kind, "hand": f.hand, "move": f.move, "detail": f.detail}
+            for f in record.faults
+        ],
+    }

@@ -1,0 +1,136 @@
+"""The lines of a transcript, format 1, which the writer and the reader share.
+
+docs/transcripts.md is the specification. Released transcripts must open for good: add new `#`
+lines, which readers skip, and change nothing else.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from arbiter.rules.cards import cards_in
+from arbiter.rules.deal import Board, Deal
+from arbiter.rules.game import Event, Game
+from arbiter.rules.options import Rules
+from arbiter.text import from_bytes, printable
+from protocol.messages import spell
+
+FORMAT_VERSION = 1
+MAGIC = "pitch-transcript"
+PUBLIC = ">* "
+
+_ESCAPE = re.compile(rb"\\(?:x([0-9a-f]{2})|\\)")
+
+
+class Header(NamedTuple):
+    match: str
+    sitting: int
+    bots: tuple[str, ...]
+    """By seat."""
+
+
+class Fault(NamedTuple):
+    seat: int
+    kind: str
+    hand: int
+    move: int
+    """The bids and plays that had been made in that hand."""
+    reason: str
+    """In the arbiter's words, fit to publish."""
+    evidence: str = ""
+    """The bot's own output or command, which its rivals should not see."""
+
+    @property
+    def detail(self) -> str:
+        return f"{self.reason} {self.evidence}".rstrip()
+
+
+def escape(text: str) -> str:
+    return printable(text.replace("\\", "\\\\"))
+
+
+def unescape(field: str) -> str:
+    """The text that was escaped. It may hold anything: pass it through `printable` to show it."""
+    if "\\" not in field:
+        return field
+    raw = field.encode(errors="surrogateescape")
+    return from_bytes(_ESCAPE.sub(lambda found: bytes.fromhex((found[1] or b"5c").decode()), raw))
+
+
+def header_lines(header: Header) -> str:
+    seats = (f"# seat {seat} {escape(name)}\n" for seat, name in enumerate(header.bots))
+    return (
+        f"{MAGIC} {FORMAT_VERSION}\n# match {escape(header.match)}\n"
+        f"# sitting {header.sitting}\n{''.join(seats)}"
+    )
+
+
+def opening_lines(number: int, board: Board) -> str:
+    fixed = (
+        f"# deal {hand} {' '.join(','.join(cards_in(held)) for held in deal)}\n"
+        for hand, deal in enumerate(board.fixed, 1)
+    )
+    return f"\n# game {number} board {board.number} seed {board.seed.hex()}\n{''.join(fixed)}"
+
+
+def end_line(number: int) -> str:
+    return f"# end {number}\n"
+
+
+def sent_mark(seat: int) -> str:
+    return f">{seat} "
+
+
+def received_mark(seat: int) -> str:
+    return f"<{seat} "
+
+
+def answer_line(seat: int, micros: int, line: bytes) -> str:
+    return f"{received_mark(seat)}{micros} {escape(from_bytes(line))}\n"
+
+
+def remark_line(seat: int, line: bytes) -> str:
+    return f"{received_mark(seat)}- {escape(from_bytes(line))}\n"
+
+
+def stderr_line(seat: int, line: bytes) -> str:
+    return f"!{seat} {escape(from_bytes(line))}\n"
+
+
+def dropped_line(seat: int, size: int) -> str:
+    return f"# dropped {seat} {size} bytes of output\n"
+
+
+def fault_lines(fault: Fault) -> str:
+    evidence = f"# evidence {escape(fault.evidence)}\n" if fault.evidence else ""
+    return f"# fault {fault.seat} {fault.kind} {escape(fault.reason)}\n{evidence}"
+
+
+def game_messages(number: int, board: Board, players: int, sides: int) -> list[str]:
+    """Each seat's `game` line."""
+    by_seat = ",".join([str(seat % sides) for seat in range(players)])
+    return [f"game {number} {seat} {by_seat} {board.bot_seed(seat)}\n" for seat in range(players)]
+
+
+def rules_message(rules: Rules, on_fault: str) -> str:
+    return spell(("rules", rules._asdict() | {"on_fault": on_fault}))
+
+
+def hand_messages(game: Game, deal: Deal) -> Sequence[str]:
+    """Each seat's `hand` line."""
+    public = f"hand {game.hand_number} {game.dealer} {','.join(map(str, game.scores))} "
+    return [f"{public}{','.join(cards_in(held))}\n" for held in deal]
+
+
+class _Spellings(dict[Event, tuple[str, str]]):
+    """A public event's line on the wire and in a transcript, each spelled only once."""
+
+    def __missing__(self, event: Event) -> tuple[str, str]:
+        if len(self) > 20_000:  # there is no end of different scores
+            self.clear()
+        line = spell(event)
+        spellings = self[event] = (line, PUBLIC + line)
+        return spellings
+
+
+SPELLINGS = _Spellings()

@@ -1,0 +1,250 @@
+"""Reading is refereeing again: a game's moves go through the rules, its deals come from its seed,
+and every line that the arbiter sent must be the one that it would send now.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from arbiter.rules.deal import Board, Deal, deal_of
+from arbiter.rules.game import Event, Game
+from arbiter.rules.options import Rules, make_rules
+from arbiter.rules.reasons import why_illegal
+from arbiter.text import printable
+from arbiter.transcript import lines as spelling
+from arbiter.transcript.lines import PUBLIC, SPELLINGS, Fault, Header, unescape
+from arbiter.transcript.record import Record, Remark
+from arbiter.transcript.source import Block, Source, TranscriptError
+from protocol.messages import FAULT_KINDS, HELLO, parse_message
+from protocol.replies import parse_reply
+
+_OPENING = re.compile(r"# game ([0-9]{1,12}) board ([0-9]{1,12}) seed ([0-9a-f]{32})\n")
+_ASK = re.compile(r">([0-6]) ask (\S+) (\w+) (\S+) [0-9]+ [0-9]+\n")
+_ANSWER = re.compile(r"<([0-6]) ([0-9]{1,15}) (move (\S+) (\S+)|.*)\n")
+_REMARK = re.compile(r"(<|!|# dropped )([0-6])(?: (.*))?\n")
+_FAULT = re.compile(rf"# fault ([0-6]) ({'|'.join(FAULT_KINDS)}) (.*)\n")
+_KNOWN_NOTES = ("# game ", "# deal ", "# fault ", "# evidence ", "# end ", "# seat ")
+
+
+def read_games(source: Source) -> Iterator[Record]:
+    """The whole games of a transcript. Raises TranscriptError at the first line that disagrees."""
+    previous = 0
+    for block in source.blocks():
+        record = read_game(source, block)
+        if record.number <= previous:
+            problem = f"game {record.number} follows game {previous}; is it here twice?"
+            raise TranscriptError(source.path, opening_of(block)[0], problem)
+        previous = record.number
+        yield record
+
+
+def read_game(source: Source, block: Block) -> Record:
+    assert source.header is not None
+    return _Reading(source, source.header, block).record()
+
+
+def opening_of(block: Block) -> tuple[int, int | None]:
+    """The line on which a block's game opens, and its number, without refereeing it."""
+    for offset, line in enumerate(block.lines):
+        if found := _OPENING.fullmatch(line):
+            return block.first_line + offset, int(found[1])
+    return block.first_line, None
+
+
+@lru_cache(maxsize=16)
+def _read_rules(line: str, players: int) -> tuple[Rules, str]:
+    message = parse_message(line.removeprefix(PUBLIC))
+    if message is None or message[0] != "rules":
+        raise ValueError("expected the `rules` line")
+    options = message[1]
+    on_fault = options.pop("on_fault", None)
+    rules = make_rules(players, options=options)
+    if on_fault not in ("forfeit", "autoplay", "stop"):
+        raise ValueError("on_fault is forfeit, autoplay or stop")
+    if line != PUBLIC + spelling.rules_message(rules, on_fault):
+        raise ValueError("the `rules` line must give every option once, in order")
+    return rules, on_fault
+
+
+class _Reading:
+    """A cursor over one game's lines. The last is an end mark, so it never runs off the end."""
+
+    def __init__(self, source: Source, header: Header, block: Block) -> None:
+        self._source, self._header, self._block = source, header, block
+        self._lines = block.lines
+        self._at = 0
+        self._players = len(header.bots)
+        self._faults: list[Fault] = []
+        self._remarks: list[Remark] = []
+        self._micros: list[int | None] = []
+        self._micros_by_seat: list[list[int]] = [[] for _ in header.bots]
+
+    def record(self) -> Record:
+        number, board = self._opening()
+        game, on_fault = self._introduction(number, board)
+        while game.places is None:
+            deal = board.deal(game.hand_number + 1, self._players)
+            game.deal_masks(deal)
+            for seat, message in enumerate(spelling.hand_messages(game, deal)):
+                self._expect(spelling.sent_mark(seat) + message, "the deal and the scores give")
+            self._hand(game, on_fault)
+        self._expect(spelling.end_line(number), "the game is over, so it should be")
+        return Record(
+            self._source.path, self._header, self._block, number, board, on_fault, game,
+            self._faults, self._remarks, self._micros, self._micros_by_seat,
+        )  # fmt: skip
+
+    def _opening(self) -> tuple[int, Board]:
+        found = _OPENING.fullmatch(self._peek())
+        if not found:
+            raise self._unexpected("expected `# game NUMBER board NUMBER seed HEX`")
+        self._remarks.clear()  # what came between two games belongs to neither
+        self._at += 1
+        fixed: list[Deal] = []
+        while (line := self._peek()).startswith(mark := f"# deal {len(fixed) + 1} "):
+            try:
+                seats = [held.split(",") for held in line.removeprefix(mark).split()]
+                fixed.append(deal_of(seats, self._players))
+            except ValueError as error:
+                raise self._error(f"this is no deal: {error}") from None
+            self._at += 1
+        return int(found[1]), Board(int(found[2]), bytes.fromhex(found[3]), tuple(fixed))
+
+    def _introduction(self, number: int, board: Board) -> tuple[Game, str]:
+        greeted = set()
+        while True:
+            line = self._peek()
+            answer = _ANSWER.fullmatch(line)
+            if line[0] == ">" and line[2:] == " " + HELLO:
+                greeted.add(line[1])
+            elif not (answer and answer[1] in greeted and _is_ready(answer[3])):
+                break
+            self._at += 1
+        # The `game` lines give the sides, but only the `rules` line after them settles those.
+        start = self._at
+        while self._peek().startswith(" game ", 2):
+            self._at += 1
+        try:
+            rules, on_fault = _read_rules(self._peek(), self._players)
+        except ValueError as error:
+            raise self._unexpected(str(error)) from None
+        self._at = start
+        messages = spelling.game_messages(number, board, self._players, rules.sides)
+        for seat, message in enumerate(messages):
+            self._expect(spelling.sent_mark(seat) + message, "the game's number and seed give")
+        self._expect(PUBLIC + spelling.rules_message(rules, on_fault), "expected")
+        return Game(rules, self._players), on_fault
+
+    def _hand(self, game: Game, on_fault: str) -> None:
+        out = {fault.seat for fault in self._faults}
+        while (seat := game.turn) is not None:
+            move = None if seat in out else self._decision(game, seat)
+            if move is None:
+                if seat not in out:
+                    out.add(seat)
+                    self._fault(game, seat, on_fault)
+                    continue
+                move = game.options[0]
+                self._micros.append(None)
+            self._events(game.apply(move))
+
+    def _events(self, events: tuple[Event, ...]) -> None:
+        for event in events:
+            expected = SPELLINGS[event][1]
+            if self._lines[self._at] == expected:
+                self._at += 1
+            else:
+                self._expect(expected, "the rules give")
+
+    def _decision(self, game: Game, seat: int) -> str | None:
+        """The seat's move, or None if a fault comes instead."""
+        ask = _ASK.fullmatch(self._lines[self._at]) or _ASK.fullmatch(self._peek())
+        if not ask and self._peek().startswith("# fault "):
+            return None
+        due = (str(seat), game.kind, ",".join(game.options))
+        if not ask or ask.group(1, 3, 4) != due:
+            raise self._unexpected("the rules give `>{} ask ID {} {} ...`".format(*due))
+        self._at += 1
+        answer = _ANSWER.fullmatch(self._lines[self._at]) or _ANSWER.fullmatch(self._peek())
+        if not answer and self._peek().startswith("# fault "):
+            return None
+        if not answer or answer[1] != ask[1]:
+            raise self._unexpected(f"expected seat {seat}'s answer or fault")
+        move = answer[5]
+        if answer[4] != ask[2] or move not in game.options:
+            reply = parse_reply(unescape(answer[3]))
+            move = reply.text if reply.keyword == "move" and reply.ask_id == ask[2] else None
+            if move not in game.options:
+                self._illegal_answer(game, seat, move)
+                return None
+        self._at += 1
+        self._micros.append(micros := int(answer[2]))
+        self._micros_by_seat[seat].append(micros)
+        return move
+
+    def _illegal_answer(self, game: Game, seat: int, move: str | None) -> None:
+        answer_at = self._at
+        self._at += 1
+        if not self._peek().startswith(f"# fault {seat} illegal "):
+            self._at = answer_at
+            why = why_illegal(game, move) if move else "it does not answer the `ask` before it"
+            raise self._unexpected(f"this move is not legal ({why}), yet no fault follows")
+
+    def _fault(self, game: Game, seat: int, on_fault: str) -> None:
+        found = _FAULT.fullmatch(self._peek())
+        if not found or int(found[1]) != seat:
+            raise self._unexpected(f"it is seat {seat}'s turn, so expected `# fault {seat} KIND`")
+        self._at += 1
+        evidence = ""
+        if (line := self._peek()).startswith("# evidence "):
+            evidence = _shown(line.removeprefix("# evidence ")[:-1])
+            self._at += 1
+        move = len(game.bids) + len(game.played)
+        fault = Fault(seat, found[2], game.hand_number, move, _shown(found[3]), evidence)
+        self._faults.append(fault)
+        self._events((("fault", seat, fault.kind),))
+        if on_fault != "autoplay":
+            self._events(game.forfeit(seat))
+
+    def _expect(self, expected: str, because: str) -> None:
+        if self._lines[self._at] != expected and self._peek() != expected:
+            raise self._unexpected(f"{because} `{expected.rstrip()}`")
+        self._at += 1
+
+    def _peek(self) -> str:
+        """The next line that the rules have a say in. Remarks on the way to it are collected."""
+        while True:
+            line = self._lines[self._at]
+            if line[0] == ">" or (line[0] == "<" and not line.startswith(" -", 2)):
+                return line
+            if (found := _REMARK.fullmatch(line)) and int(found[2]) < self._players:
+                self._remarks.append(self._remark(found[1], int(found[2]), found[3] or ""))
+            elif line.strip() and (not line.startswith("# ") or line.startswith(_KNOWN_NOTES)):
+                return line
+            self._at += 1
+
+    def _remark(self, mark: str, seat: int, field: str) -> Remark:
+        step = len(self._micros)
+        if mark == "!":
+            return Remark(seat, "stderr", _shown(field), step)
+        if mark != "<":
+            return Remark(seat, "dropped", _shown(field), step)
+        reply = parse_reply(unescape(field[2:]))
+        if reply.keyword == "info":
+            return Remark(seat, "info", printable(reply.text), step)
+        return Remark(seat, "stdout", _shown(field[2:]), step)
+
+    def _unexpected(self, problem: str) -> TranscriptError:
+        found = printable(self._lines[self._at].rstrip("\n")[:200])
+        return self._error(f"found `{found}`, but {problem}")
+
+    def _error(self, problem: str) -> TranscriptError:
+        return TranscriptError(self._source.path, self._block.first_line + self._at, problem)
+
+
+def _shown(field: str) -> str:
+    return printable(unescape(field))
+
+
+def _is_ready(field: str) -> bool:
+    return parse_reply(unescape(field)).keyword == "ready"

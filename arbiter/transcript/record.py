@@ -1,0 +1,79 @@
+"""A game as read from a transcript. All its text is safe to show in a terminal."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from arbiter.rules.deal import Board
+from arbiter.rules.game import Event, Game
+from arbiter.transcript.lines import Fault, Header
+from arbiter.transcript.source import Block
+
+
+class Remark(NamedTuple):
+    """Something that a bot wrote besides its answers."""
+
+    seat: int
+    kind: Literal["info", "stdout", "stderr", "dropped"]
+    text: str
+    step: int
+    """The bids and plays that had been made in the game."""
+
+
+class Step(NamedTuple):
+    """A deal (`move` is None), a bid or card, or a fault, with what it caused."""
+
+    seat: int | None
+    move: str | None
+    events: tuple[Event, ...]
+    micros: int | None = None
+    """The time that the answer took; None where the arbiter moved for the seat."""
+    remarks: tuple[Remark, ...] = ()
+    fault: Fault | None = None
+
+
+@dataclass(frozen=True)
+class Record:
+    path: Path
+    header: Header
+    block: Block
+    number: int
+    board: Board
+    on_fault: str
+    game: Game
+    """As it ended."""
+    faults: list[Fault]
+    remarks: list[Remark]
+    micros: list[int | None]
+    """The time of each bid and play, in order."""
+    micros_by_seat: list[list[int]]
+
+    def steps(self) -> Iterator[tuple[Game, Step]]:
+        """Play the game again. The one Game object is yielded after each step, changed in place.
+
+        A bot's remarks come with its next move or fault; those after its last are left out.
+        """
+        game = Game(self.game.rules, self.game.players)
+        faults = {(fault.hand, fault.move): fault for fault in self.faults}
+        waiting: list[list[Remark]] = [[] for _ in range(game.players)]
+        unread = self.remarks[::-1]
+        made = 0
+        for hand in self.game.hands:
+            game.deal_masks(hand.dealt)
+            yield game, Step(None, None, ())
+            for position, move in enumerate((*hand.bids, *hand.played, None)):
+                seat = game.turn
+                if seat is None:
+                    break
+                while unread and unread[-1].step <= made:
+                    remark = unread.pop()
+                    waiting[remark.seat].append(remark)
+                remarks, waiting[seat] = tuple(waiting[seat]), []
+                if fault := faults.get((game.hand_number, position)):
+                    events = game.forfeit(seat) if self.on_fault != "autoplay" else ()
+                    yield game, Step(seat, None, events, None, remarks, fault)
+                    remarks = ()
+                if move is not None:
+                    yield game, Step(seat, move, game.apply(move), self.micros[made], remarks)
+                    made += 1

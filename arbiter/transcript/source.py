@@ -1,0 +1,182 @@
+"""A transcript file, plain or gzipped, as a header and the lines of each whole game.
+
+Memory is bounded by one game. Whatever follows the last end mark is never a game: that is how a
+file looks after a crash, or while it is being written.
+"""
+
+import gzip
+import re
+import zlib
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from arbiter.errors import InputError
+from arbiter.rules.options import PLAYERS
+from arbiter.text import from_bytes, printable
+from arbiter.transcript.lines import FORMAT_VERSION, MAGIC, Header, unescape
+
+MAX_LINE_MIB = 1
+MAX_GAME_MIB = 128
+MAX_GAME_LINES = 4_000_000
+MAX_EXPANDED_MIB = 256
+
+_CHUNK = 256 * 1024
+_GZIP_MAGIC = b"\x1f\x8b"
+_END = b"\n# end "
+_GAME = re.compile(r"^# game ([0-9]+) ", re.M)
+
+
+class TranscriptError(InputError):
+    """A transcript that can't be read, or that disagrees with the rules."""
+
+    def __init__(self, path: Path, line: int, problem: str) -> None:
+        super().__init__(path, line, problem)
+
+    def __str__(self) -> str:
+        return "{}:{}: {}".format(*self.args)
+
+
+class Block(NamedTuple):
+    """The lines of one game, each with its LF, and those between it and the game before."""
+
+    first_line: int
+    lines: list[str]
+
+
+class Source:
+    """One pass over a file. `header` is set by the first block, and `cut_at` after the last."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.header: Header | None = None
+        self.cut_at: int | None = None
+        """The line from which the file was left out, since it is not whole."""
+        self._line = 1
+        self._lines_read = 0
+        self._broken_off = False
+
+    def blocks(self) -> Iterator[Block]:
+        pending = bytearray()
+        for chunk in chain(self._chunks(), [b""]):
+            searched = max(0, len(pending) - 64)
+            pending += chunk or _missing_line_end(pending)
+            if self._line == 1 and (len(pending) > 64 or not chunk):
+                self._check_version(bytes(pending[:64]).partition(b"\n")[0])
+            while (mark := pending.find(_END, searched)) >= 0:
+                end = pending.find(b"\n", mark + 1) + 1
+                if not end:
+                    break
+                yield self._block(pending[:end])
+                del pending[:end]
+                searched = 0
+            self._check_size(pending)
+        tail = from_bytes(bytes(pending))
+        begun = re.search(r"^# game |^.+\Z", tail, re.M)
+        if begun or self._broken_off or self.header is None:
+            self.cut_at = self._line + (tail.count("\n", 0, begun.start()) if begun else 0)
+
+    def _block(self, raw: bytearray) -> Block:
+        if self._line == 1:
+            self._check_version(bytes(raw[:64]).partition(b"\n")[0])
+        # Only an escape can put CR in a line, so this undoes CRLF and nothing else.
+        lines = from_bytes(bytes(raw)).replace("\r", "").splitlines(keepends=True)
+        if len(lines) != raw.count(b"\n"):
+            broken = next(index for index, line in enumerate(lines) if line[-1] != "\n")
+            raise self._error(broken, "an unescaped control character stands in this line")
+        first = self._read_header(lines) if self.header is None else 0
+        block = Block(self._line + first, lines[first:])
+        self._line += len(lines)
+        return block
+
+    def _check_version(self, first_line: bytes) -> None:
+        line = from_bytes(first_line).strip("\ufeff\r")
+        found = re.fullmatch(rf"{MAGIC} ([0-9]+)", line)
+        if found and int(found[1]) > FORMAT_VERSION:
+            problem = f"format {found[1]} is newer than this arbiter's {FORMAT_VERSION}"
+            raise self._error(0, f"{problem}; upgrade pitch-arbiter to read it")
+        if not f"{MAGIC} {FORMAT_VERSION}".startswith(line):
+            raise self._error(0, f"not a transcript: it does not start with `{MAGIC} 1`")
+
+    def _read_header(self, lines: list[str]) -> int:
+        def field(index: int, pattern: str, shape: str) -> str:
+            found = re.fullmatch(pattern + "\n", lines[index])
+            if not found:
+                raise self._error(index, f"expected `{shape}`")
+            return printable(unescape(found[1]))
+
+        field(0, f"\ufeff?{MAGIC} ({FORMAT_VERSION})", f"{MAGIC} {FORMAT_VERSION}")
+        match = field(1, "# match (.*)", "# match NAME")
+        sitting = int(field(2, "# sitting ([0-9]{1,12})", "# sitting NUMBER"))
+        bots: list[str] = []
+        while len(bots) < PLAYERS[0] or lines[3 + len(bots)].startswith("# seat "):
+            seat = len(bots)
+            if seat == PLAYERS[-1]:
+                raise self._error(3 + seat, "a table has at most 7 seats")
+            bots.append(field(3 + seat, f"# seat {seat} (.+)", f"# seat {seat} NAME"))
+        self.header = Header(match, sitting, tuple(bots))
+        return 3 + len(bots)
+
+    def _check_size(self, pending: bytearray) -> None:
+        if len(pending) <= MAX_LINE_MIB * 2**20:
+            return
+        # A line that is past the limit now began before the latest chunk.
+        settled = len(pending) - _CHUNK
+        start, end = pending.rfind(b"\n", 0, settled) + 1, pending.find(b"\n", settled)
+        if (len(pending) if end < 0 else end) - start > MAX_LINE_MIB * 2**20:
+            problem = f"this line is longer than the limit of {MAX_LINE_MIB} MiB"
+            raise self._error(pending.count(b"\n", 0, start), problem)
+        if len(pending) > MAX_GAME_MIB * 2**20 or self._lines_read - self._line > MAX_GAME_LINES:
+            limits = f"{MAX_GAME_MIB} MiB or {MAX_GAME_LINES:,} lines"
+            raise self._error(0, f"the game that starts here is past the limit of {limits}")
+
+    def _chunks(self) -> Iterator[bytes]:
+        try:
+            with self.path.open("rb") as file:
+                is_gzipped = file.peek(2)[:2] == _GZIP_MAGIC
+                for chunk in self._expanded(file) if is_gzipped else _plain(file):
+                    # A power cut can leave zeros where the last writes should be.
+                    whole, zero, _ = chunk.partition(b"\0")
+                    self._lines_read += whole.count(b"\n")
+                    if whole:
+                        yield whole
+                    if zero:
+                        self._broken_off = True
+                        return
+        except (gzip.BadGzipFile, zlib.error) as error:
+            raise self._error(0, f"the gzip data is damaged ({error})") from None
+        except FileNotFoundError:
+            raise
+        except OSError as error:
+            raise InputError(f"{self.path}: can't read it: {error.strerror}") from None
+
+    def _expanded(self, file: IO[bytes]) -> Iterator[bytes]:
+        size = 0
+        for chunk in self._gunzip(file):
+            size += len(chunk)
+            if size > MAX_EXPANDED_MIB * 2**20:
+                raise self._error(0, f"the gzip expands past the limit of {MAX_EXPANDED_MIB} MiB")
+        file.seek(0)
+        return self._gunzip(file)
+
+    def _gunzip(self, file: IO[bytes]) -> Iterator[bytes]:
+        try:
+            with gzip.GzipFile(fileobj=file) as expanded:
+                yield from iter(lambda: expanded.read1(_CHUNK), b"")
+        except EOFError:
+            self._broken_off = True
+
+    def _error(self, offset: int, problem: str) -> TranscriptError:
+        return TranscriptError(self.path, self._line + offset, problem)
+
+
+def _plain(file: IO[bytes]) -> Iterator[bytes]:
+    return iter(lambda: file.read(_CHUNK), b"")
+
+
+def _missing_line_end(pending: bytearray) -> bytes:
+    """An editor may drop the last LF. An end mark with its game's whole number still counts."""
+    text = from_bytes(bytes(pending))
+    game = _GAME.search(text)
+    return b"\n" if game and text.rstrip("\r").endswith(f"\n# end {game[1]}") else b""
