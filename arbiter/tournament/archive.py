@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from arbiter.errors import InputError
+from arbiter.tournament.folder import TRANSCRIPTS
 from arbiter.tournament.run import Run, find_game
 from arbiter.transcript.reader import read_games
 from arbiter.transcript.record import Record
 from arbiter.transcript.source import Source
 from arbiter.transcript.wire import games_of_process
+from arbiter.transcript.writer import stored_at
 
 
 class Archive:
@@ -49,6 +51,14 @@ class Archive:
             f"{path}:{line}: the transcript is cut off; from this line on it is left out"
             for path, line in dict.fromkeys(self._cuts)
         ]
+
+    def stray_warnings(self) -> list[str]:
+        """For files among a run's transcripts that its schedule does not know."""
+        if self.run is None:
+            return []
+        known = {stored_at(self.run.folder.transcript(s)) for s in self.run.folder.sittings()}
+        strays = sorted(set(self.path.glob(f"{TRANSCRIPTS}/[!.]*")) - known)
+        return [f"{path} is no part of this run, and is ignored" for path in strays]
 
     def _records_of_file(self) -> Iterator[Record]:
         source = Source(self.path)

@@ -1,6 +1,7 @@
 """Getting a run ready to play: building and trying its bots, for a new run or a resumed one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,7 +19,8 @@ from arbiter.tournament.venue import Venue, by_folder
 _EXTENDABLE = ("round-robin", "gauntlet", "sprt")
 
 
-def begin_run(match: Match, path: Path, venue: Venue, skip_broken: bool) -> RunFolder:
+@contextmanager
+def begin_run(match: Match, path: Path, venue: Venue, skip_broken: bool) -> Iterator[RunFolder]:
     """Create the run folder, once every bot that stays in the match has reached `ready`."""
     site = Site.of(match, path)
     failures = venue.build(match.bots, site)
@@ -38,8 +40,8 @@ def begin_run(match: Match, path: Path, venue: Venue, skip_broken: bool) -> RunF
     folder = RunFolder(path, match, [], {bot.name: fingerprints[bot.name] for bot in kept})
     folder.built_here = venue.builds_here
     folder.tables = Run(folder).next_tables()
-    folder.create()
-    return folder
+    with folder.created():
+        yield folder
 
 
 def accept_changes(folder: RunFolder, allow_changed: bool) -> list[str]:
@@ -66,10 +68,11 @@ def take_up_run(folder: RunFolder, venue: Venue, changed: list[str]) -> None:
             folder.note(f"the run went on with a changed program for {name}")
     if failures := failures or venue.try_launch(match.bots, site):
         raise InputError(_describe(match, failures))
+    folder.save()
 
 
 def extend_run(folder: RunFolder, games: int) -> None:
-    """Add tables, in memory, so that each bot is in `games` games."""
+    """Add tables so that each bot is in `games` games. `take_up_run` saves them."""
     match = folder.match
     if match.format not in _EXTENDABLE:
         raise InputError(f"--games can extend a {', '.join(_EXTENDABLE)}, but not a {match.format}")

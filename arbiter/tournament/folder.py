@@ -10,7 +10,7 @@ import os
 import re
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -82,24 +82,16 @@ class RunFolder:
             file.write(text.encode())
 
     @contextmanager
-    def taken_over(self) -> Iterator[None]:
-        """Be the only one to play in this folder."""
-        with locked(self.path):
-            with writing(self.path / TRANSCRIPTS):
-                (self.path / TRANSCRIPTS).mkdir(exist_ok=True)
-                sync_folder(self.path)
-            # The workers of a run that was killed take a moment to notice.
-            with flocked(self.path / TRANSCRIPTS, fcntl.LOCK_EX):
-                pass
-            yield
-
-    def create(self) -> None:
+    def created(self) -> Iterator[None]:
+        """Write a new run's folder, and be the only one to play in it."""
         with writing(self.path):
             self.path.mkdir(parents=True, exist_ok=True)
             sync_folder(self.path.absolute().parent)
-        with locked(self.path):
+        with _locked(self.path):
             check_unused(self.path)
             self.save()
+            _claim_transcripts(self.path)
+            yield
 
     def note(self, event: str) -> None:
         """Record something that happened to the run, outside any game."""
@@ -150,20 +142,44 @@ def _not_a_run(path: Path) -> str:
     return f"{path}: not a run folder, since it holds no {RUN_FILE}{hint}"
 
 
-def new_run_path(name: str) -> Path:
-    """A folder under runs/ that does not exist yet, and that no other run will choose."""
+@contextmanager
+def new_run_folder(out: Path | None, name: str) -> Iterator[Path]:
+    """`out`, or else a fresh folder under runs/, which goes again if no run is written to it."""
+    if out:
+        yield out
+        return
     words = "-".join(re.findall(r"[^\W_]+", name.lower()))[:40] or "match"
     stem = f"{words}-{time.strftime('%Y%m%d-%H%M%S')}"
     for attempt in count(1):
         path = Path("runs", stem if attempt == 1 else f"{stem}-{attempt}")
         with writing(path):
             path.parent.mkdir(exist_ok=True)
-            try:
+            with suppress(FileExistsError):
                 path.mkdir()
-            except FileExistsError:
-                continue
-        break
-    return path
+                break
+    try:
+        yield path
+    finally:
+        with suppress(OSError):
+            os.removedirs(path)
+
+
+@contextmanager
+def taken_over(path: Path) -> Iterator[RunFolder]:
+    """A run's folder, with nobody else playing in it."""
+    RunFolder.open(path)  # for its message, if this is no run
+    with _locked(path):
+        _claim_transcripts(path)
+        yield RunFolder.open(path)
+
+
+def _claim_transcripts(path: Path) -> None:
+    with writing(path / TRANSCRIPTS):
+        (path / TRANSCRIPTS).mkdir(exist_ok=True)
+        sync_folder(path)
+    # The workers of a run that was killed take a moment to notice.
+    with flocked(path / TRANSCRIPTS, fcntl.LOCK_EX):
+        pass
 
 
 def check_unused(path: Path) -> None:
@@ -193,5 +209,5 @@ def flocked(folder: Path, how: int) -> Iterator[None]:
         os.close(descriptor)
 
 
-def locked(folder: Path) -> AbstractContextManager[None]:
+def _locked(folder: Path) -> AbstractContextManager[None]:
     return flocked(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -75,3 +75,14 @@ def fault_groups(counted: Sequence[Counted]) -> list[FaultGroup]:
                 group = group._replace(first_game=game, first=fault)
             groups[bot, fault.kind] = group._replace(total=group.total + 1)
     return sorted(groups.values())
+
+
+def chosen_games(run: Run, bot: int | None, faulted: bool, lost: bool) -> Iterator[GameRow]:
+    """The games, or one bot's: those in which it faulted, or won with none of its sides."""
+    counted = [each for each in run.counted() if bot is None or bot in each.sitting.lineup]
+    for row in game_rows(counted):
+        sides = [side for side, holder in enumerate(row.lineup) if bot in (None, holder)]
+        if faulted and not any(fault.seat % len(row.lineup) in sides for fault in row.faults):
+            continue
+        if not lost or all(row.places[side] > 1 for side in sides):
+            yield row

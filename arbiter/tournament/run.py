@@ -19,8 +19,8 @@ from arbiter.tournament.index import Index, stamp_of
 from arbiter.transcript.digest import Digest
 from arbiter.transcript.reader import opening_of, read_game, read_games
 from arbiter.transcript.record import Record
-from arbiter.transcript.source import Source, TranscriptError
-from arbiter.transcript.writer import stored_at
+from arbiter.transcript.source import DisagreementError, Source
+from arbiter.transcript.writer import compress, stored_at
 
 
 class Counted(NamedTuple):
@@ -102,7 +102,7 @@ class Run:
         if record.header != header:
             was, expected = ([h.match, h.sitting, *h.bots] for h in (record.header, header))
             line = 2 + next((i for i, same in enumerate(map(eq, was, expected)) if not same), 0)
-            raise TranscriptError(record.path, line, "this line differs from the run's schedule")
+            raise DisagreementError(record.path, line, "this line differs from the run's schedule")
         if due is None or due[0] != record.number:
             problem = f"the schedule has {f'game {due[0]}' if due else 'no game'} here"
         elif record.board != self.folder.board(due[1]):
@@ -111,7 +111,7 @@ class Run:
             problem = "this game was played under other rules than the run's"
         else:
             return
-        raise TranscriptError(record.path, opening_of(record.block)[0], problem)
+        raise DisagreementError(record.path, opening_of(record.block)[0], problem)
 
     def is_finished(self, table: Table) -> bool:
         return all(len(self.digest(s).numbers) == len(s.games) for s in table.sittings())
@@ -124,6 +124,14 @@ class Run:
 
     def next_tables(self) -> list[Table]:
         return next_tables(field_of(self.match), self.folder.tables, self)
+
+    def compress_finished(self) -> None:
+        """Gzip what a run that was stopped between a last game and its gzip left plain."""
+        for sitting in self.folder.sittings() if self.match.compress else ():
+            path, digest = self.folder.transcript(sitting), self.digest(sitting)
+            if len(digest.numbers) == len(sitting.games) and path.exists():
+                compress(path)
+                self.remember(sitting, digest)
 
     def ratings(self) -> Sequence[float]:
         # NumPy is slow to import, and only a Swiss needs it between rounds.

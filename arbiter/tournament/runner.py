@@ -15,7 +15,6 @@ from arbiter.tournament.folder import field_of
 from arbiter.tournament.pool import Event
 from arbiter.tournament.run import Run
 from arbiter.tournament.venue import Venue
-from arbiter.transcript.writer import compress
 
 _REFRESH_SECONDS = 0.25
 _CHANGE_CHECK_SECONDS = 2.0
@@ -65,8 +64,6 @@ class Runner:
             self._count(sitting.number, games)
             if games < len(sitting.games):
                 waiting.append(sitting)
-            elif self._run.match.compress and (path := self._folder.transcript(sitting)).exists():
-                compress(path)
         while (waiting or self._playing) and not self._run.is_decided():
             while waiting and len(self._playing) < self._venue.capacity():
                 self._submit(waiting.popleft())

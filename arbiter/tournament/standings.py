@@ -32,6 +32,11 @@ class Meetings(NamedTuple):
     level: int
     behind: int
 
+    @property
+    def score(self) -> float:
+        """The share of the meetings in which it was ahead; level counts half."""
+        return (self.ahead + self.level / 2) / sum(self)
+
 
 @dataclass(frozen=True)
 class Row:

@@ -14,7 +14,7 @@ from arbiter.text import printable
 from arbiter.transcript import lines as spelling
 from arbiter.transcript.lines import PUBLIC, SPELLINGS, Fault, Header, unescape
 from arbiter.transcript.record import Record, Remark
-from arbiter.transcript.source import Block, Source, TranscriptError
+from arbiter.transcript.source import Block, DisagreementError, Source
 from protocol.messages import FAULT_KINDS, HELLO, parse_message
 from protocol.replies import parse_reply
 
@@ -27,13 +27,13 @@ _KNOWN_NOTES = ("# game ", "# deal ", "# fault ", "# evidence ", "# end ", "# se
 
 
 def read_games(source: Source) -> Iterator[Record]:
-    """The whole games of a transcript. Raises TranscriptError at the first line that disagrees."""
+    """The whole games of a transcript. Raises at the first line that disagrees."""
     previous = 0
     for block in source.blocks():
         record = read_game(source, block)
         if record.number <= previous:
             problem = f"game {record.number} follows game {previous}; is it here twice?"
-            raise TranscriptError(source.path, opening_of(block)[0], problem)
+            raise DisagreementError(source.path, opening_of(block)[0], problem)
         previous = record.number
         yield record
 
@@ -234,12 +234,12 @@ class _Reading:
             return Remark(seat, "info", printable(reply.text), step)
         return Remark(seat, "stdout", _shown(field[2:]), step)
 
-    def _unexpected(self, problem: str) -> TranscriptError:
+    def _unexpected(self, problem: str) -> DisagreementError:
         found = printable(self._lines[self._at].rstrip("\n")[:200])
         return self._error(f"found `{found}`, but {problem}")
 
-    def _error(self, problem: str) -> TranscriptError:
-        return TranscriptError(self._source.path, self._block.first_line + self._at, problem)
+    def _error(self, problem: str) -> DisagreementError:
+        return DisagreementError(self._source.path, self._block.first_line + self._at, problem)
 
 
 def _shown(field: str) -> str:

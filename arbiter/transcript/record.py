@@ -52,7 +52,7 @@ class Record:
     def steps(self) -> Iterator[tuple[Game, Step]]:
         """Play the game again. The one Game object is yielded after each step, changed in place.
 
-        A bot's remarks come with its next move or fault; those after its last are left out.
+        A bot's remarks come with its next move or fault; the rest are `closing_remarks`.
         """
         game = Game(self.game.rules, self.game.players)
         faults = {(fault.hand, fault.move): fault for fault in self.faults}
@@ -77,3 +77,8 @@ class Record:
                 if move is not None:
                     yield game, Step(seat, move, game.apply(move), self.micros[made], remarks)
                     made += 1
+
+    def closing_remarks(self) -> list[Remark]:
+        """What each bot wrote after its last move or fault."""
+        told = {id(remark) for _, step in self.steps() for remark in step.remarks}
+        return [remark for remark in self.remarks if id(remark) not in told]

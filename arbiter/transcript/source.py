@@ -29,13 +29,17 @@ _GAME = re.compile(r"^# game ([0-9]+) ", re.M)
 
 
 class TranscriptError(InputError):
-    """A transcript that can't be read, or that disagrees with the rules."""
+    """A transcript that can't be read."""
 
     def __init__(self, path: Path, line: int, problem: str) -> None:
         super().__init__(path, line, problem)
 
     def __str__(self) -> str:
         return "{}:{}: {}".format(*self.args)
+
+
+class DisagreementError(TranscriptError):
+    """A line of a transcript that is not what the rules, the seed or the schedule give."""
 
 
 class Block(NamedTuple):
@@ -84,7 +88,8 @@ class Source:
         lines = from_bytes(bytes(raw)).replace("\r", "").splitlines(keepends=True)
         if len(lines) != raw.count(b"\n"):
             broken = next(index for index, line in enumerate(lines) if line[-1] != "\n")
-            raise self._error(broken, "an unescaped control character stands in this line")
+            problem = "an unescaped control character stands in this line"
+            raise DisagreementError(self.path, self._line + broken, problem)
         first = self._read_header(lines) if self.header is None else 0
         block = Block(self._line + first, lines[first:])
         self._line += len(lines)
@@ -103,7 +108,7 @@ class Source:
         def field(index: int, pattern: str, shape: str) -> str:
             found = re.fullmatch(pattern + "\n", lines[index])
             if not found:
-                raise self._error(index, f"expected `{shape}`")
+                raise DisagreementError(self.path, 1 + index, f"expected `{shape}`")
             return printable(unescape(found[1]))
 
         field(0, f"\ufeff?{MAGIC} ({FORMAT_VERSION})", f"{MAGIC} {FORMAT_VERSION}")

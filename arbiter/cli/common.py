@@ -1,0 +1,73 @@
+"""What the commands share: arguments, options, and speaking to the user on standard error."""
+
+import os
+import shlex
+import signal
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from arbiter.text import printable
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+PATH = click.Path(path_type=Path)
+
+run_argument = click.argument("folder", metavar="RUN", type=PATH)
+path_argument = click.argument("path", type=PATH)
+exclude_option = click.option(
+    "--exclude",
+    metavar="NAME",
+    multiple=True,
+    help="Leave out every game of this bot. Repeatable.",
+)
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, SIGTERM or a closed terminal."""
+
+    def __init__(self, number: int) -> None:
+        super().__init__(f"Stopped by {signal.Signals(number).name}.")
+        self.exit_status = 128 + number
+
+
+def venue_options(command: Command) -> Command:
+    """Where to play. The command takes these as keyword arguments, for `playing.open_venue`."""
+    pem = click.Path(exists=True, dir_okay=False)
+    options = [
+        click.option(
+            "--jobs",
+            "-j",
+            metavar="N",
+            type=click.IntRange(1, 4096),
+            help="Tables to play at once. Default: one for each free core.",
+        ),
+        click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead."),
+        click.option("--tls-ca-file", type=pem, help="The cluster's certificate authority."),
+        click.option("--tls-cert", type=pem, help="Your certificate for the cluster."),
+        click.option("--tls-key", type=pem, help="Its key, unless the certificate holds it."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def tell(message: str) -> None:
+    """Say something on standard error. A reader who has gone does not stop a run."""
+    try:
+        print(printable(message, keep="\n\t"), file=sys.stderr, flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+
+
+def warn(message: str) -> None:
+    tell(f"warning: {message}")
+
+
+def command_line(*words: object) -> str:
+    """An `arbiter` command to copy into a shell."""
+    typed = (f"./{w}" if isinstance(w, Path) and str(w).startswith("-") else str(w) for w in words)
+    return shlex.join(["arbiter", *typed])

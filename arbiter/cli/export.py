@@ -1,0 +1,30 @@
+"""`arbiter export`."""
+
+from pathlib import Path
+
+import click
+
+from arbiter.cli.common import path_argument, warn
+
+
+@click.command(short_help="Print the games as JSON, one a line.")
+@path_argument
+@click.option("--times", is_flag=True, help="Add each move's time, which differs from run to run.")
+def export(path: Path, times: bool) -> None:
+    """Print one JSON object for each game of PATH, a run folder or a transcript, in game order.
+
+    \b
+    Example:
+      arbiter export runs/league > games.jsonl
+    """
+    import json
+
+    from arbiter.tournament.archive import Archive
+    from arbiter.transcript.export import export_game
+
+    archive = Archive(path)
+    encode = json.JSONEncoder(check_circular=False).encode
+    for record in archive.records():
+        print(encode(export_game(record, times)))
+    for warning in archive.cut_warnings():
+        warn(warning)

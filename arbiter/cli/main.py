@@ -1,0 +1,87 @@
+"""The `arbiter` command. Each command imports what it needs when it runs, so that help is quick."""
+
+import os
+import signal
+import sys
+from io import TextIOWrapper
+from typing import Any
+
+import click
+
+from arbiter import __version__
+from arbiter.cli.common import Interrupted, tell
+from arbiter.cli.export import export
+from arbiter.cli.games import games
+from arbiter.cli.new import new
+from arbiter.cli.replay import replay
+from arbiter.cli.resume import resume
+from arbiter.cli.run import run
+from arbiter.cli.standings import standings
+from arbiter.cli.verify import verify
+from arbiter.errors import ArbiterError
+
+COMMANDS = (run, resume, standings, games, replay, verify, export, new)
+
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+class _Commands(click.Group):
+    """Lists the commands in the order of use, and turns our errors into messages and statuses."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except BrokenPipeError:
+            status = 0
+        except OSError as error:
+            tell(f"error: {error.filename or 'the output'}: {error.strerror or error}")
+            status = 1
+        except (ArbiterError, Interrupted) as error:
+            tell(f"error: {error}" if isinstance(error, ArbiterError) else str(error))
+            for note in getattr(error, "__notes__", ()):
+                tell(note)
+            status = error.exit_status
+        # Or Python would fail again, and say so, when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(status)
+
+
+@click.group(
+    cls=_Commands,
+    commands=COMMANDS,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, prog_name="pitch-arbiter")
+def cli() -> None:
+    """Referee Auction Pitch between bot programs: tournaments, tests and replays.
+
+    \b
+    Example:
+      arbiter run --bot greedy --bot random
+      arbiter new python mybot
+    """
+
+
+def _interrupt(number: int, _: object) -> None:
+    for each in _STOP_SIGNALS:  # a second one must not cut the clean-up short
+        signal.signal(each, lambda *_: None)
+    raise Interrupted(number)
+
+
+def main() -> None:
+    for number in _STOP_SIGNALS:
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
+            signal.signal(number, _interrupt)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        cli(prog_name="arbiter")
+    except Interrupted as stop:
+        sys.exit(stop.exit_status)

@@ -1,0 +1,79 @@
+"""`arbiter replay`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from arbiter.cli.common import PATH, path_argument, tell
+
+
+@click.command(short_help="Show a game, hand by hand.")
+@path_argument
+@click.option("--game", metavar="N", type=click.IntRange(1), help="Default: the first.")
+@click.option("--seat", metavar="S", type=int, help="Show only what this seat saw.")
+@click.option("--step", is_flag=True, help="Wait for a key after each deal, auction and trick.")
+@click.option("--wire", is_flag=True, help="Print the lines that --seat was sent, to feed a bot.")
+@click.option("--from-start", is_flag=True, help="With --wire: that process's earlier games too.")
+@click.option("--html", metavar="FILE", type=PATH, help="Write the game as one web page instead.")
+def replay(
+    path: Path,
+    game: int | None,
+    seat: int | None,
+    step: bool,
+    wire: bool,
+    from_start: bool,
+    html: Path | None,
+) -> None:
+    """Show one game of PATH, a run folder or a transcript: hands, bids, tricks and points.
+
+    \b
+    Example:
+      arbiter replay runs/league --game 7
+      arbiter replay runs/league --game 7 --seat 2 --wire | python3 bot.py
+    """
+    if wire and seat is None:
+        raise click.UsageError("--wire needs --seat, since each seat is sent other lines")
+    if from_start and not wire:
+        raise click.UsageError("--from-start goes with --wire")
+    if wire + step + (html is not None) > 1:
+        raise click.UsageError("choose one of --wire, --step and --html")
+
+    from arbiter.tournament.archive import Archive, check_seat
+
+    archive = Archive(path)
+    record = archive.record(game)
+    if seat is not None:
+        check_seat(record, seat)
+    if wire and seat is not None:
+        from arbiter.transcript.wire import sent_lines
+        from protocol.messages import HELLO, QUIT
+
+        records = archive.games_of_process(record, seat) if from_start else [record]
+        sys.stdout.writelines([HELLO, *(x for r in records for x in sent_lines(r, seat)), QUIT])
+    elif html is not None:
+        from arbiter.report.web.single import write_game_page
+
+        write_game_page(record, html, seat)
+        tell(f"Wrote {html}")
+    else:
+        from arbiter.report.terminal.replay import print_replay
+
+        print_replay(record, seat, _wait_for_key if step else lambda: True)
+
+
+def _wait_for_key() -> bool:
+    """Whether to go on."""
+    if not sys.stdin.isatty():
+        return sys.stdin.readline().strip().lower() != "q"
+    import termios
+    import tty
+
+    usual = termios.tcgetattr(sys.stdin)
+    try:
+        tty.setcbreak(sys.stdin, termios.TCSANOW)
+        click.echo("[Enter: next, q: quit]", nl=False, err=True)
+        return sys.stdin.read(1) not in ("q", "Q", "\x04", "")
+    finally:
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, usual)
+        click.echo("\r\033[K", nl=False, err=True)

@@ -1,0 +1,43 @@
+"""`arbiter standings`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from arbiter.cli.common import command_line, exclude_option, run_argument
+
+
+@click.command(short_help="Show a run's results, also while it is going.")
+@run_argument
+@click.option(
+    "--format",
+    "shape",
+    type=click.Choice(["table", "json", "csv"], case_sensitive=False),
+    default="table",
+    show_default=True,
+)
+@exclude_option
+def standings(folder: Path, shape: str, exclude: tuple[str, ...]) -> None:
+    """Show the results of RUN so far: ratings, head to head, bids, points, times and faults.
+
+    \b
+    Example:
+      arbiter standings runs/league
+      arbiter standings runs/league --exclude cheat --format csv > results.csv
+    """
+    from arbiter.report.standings_data import standings_csv, standings_json
+    from arbiter.tournament.run import Run
+    from arbiter.tournament.standings import standings_of
+
+    results = standings_of(Run.open(folder), exclude)
+    if shape != "table":
+        sys.stdout.write(standings_json(results) if shape == "json" else standings_csv(results))
+        return
+
+    from arbiter.report.terminal.details import print_details
+    from arbiter.report.terminal.standings import print_faults, print_standings
+
+    print_standings(results)
+    print_details(results)
+    print_faults(results, lambda game: command_line("replay", folder, "--game", game))

@@ -1,0 +1,101 @@
+"""The standings as JSON and CSV. Keys and columns may be added, and never changed."""
+
+import csv
+import io
+import json
+from typing import Any
+
+from arbiter.rules.scoring import Points
+from arbiter.tournament.standings import Row, Standings
+
+_COLUMNS = (
+    "rank", "name", "games", "wins", "win_rate", "win_rate_low", "win_rate_high", "rating",
+    "rating_low", "rating_high", "faults", "stronger_than_next", "mean_move_ms", "worst_move_ms",
+)  # fmt: skip
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+
+def standings_json(standings: Standings) -> str:
+    match, test = standings.match, standings.test
+    data = {
+        "name": match.name,
+        "format": match.format,
+        "games": standings.games,
+        "complete": standings.complete,
+        "standings": [_summary(row) | _details(row, standings) for row in standings.rows],
+        "sprt": test
+        and {
+            "verdict": test.verdict,
+            "llr": _rounded(test.llr, 4),
+            "lower": _rounded(test.lower, 4),
+            "upper": _rounded(test.upper, 4),
+            "boards": test.boards,
+        },
+        "dropped": [{"name": each.name, "reason": each.reason} for each in match.dropped],
+        "excluded": standings.excluded,
+    }
+    return json.dumps(data, allow_nan=False) + "\n"
+
+
+def standings_csv(standings: Standings) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(
+        text, [*_COLUMNS, "dropped"], extrasaction="ignore", lineterminator="\n"
+    )
+    writer.writeheader()
+    for row in standings.rows:
+        cells = _summary(row)
+        cells["name"] = _as_text(row.name)
+        for figure in ("win_rate", "rating"):
+            cells[f"{figure}_low"], cells[f"{figure}_high"] = cells[f"{figure}_ci"]
+        writer.writerow(cells)
+    for dropped in standings.match.dropped:
+        reason = " ".join(dropped.reason.split())
+        writer.writerow({"name": _as_text(dropped.name), "dropped": _as_text(reason)})
+    return text.getvalue()
+
+
+def _as_text(cell: str) -> str:
+    """Keep a spreadsheet from running a cell, even one that splits it at semicolons."""
+    parts = cell.split(";")
+    return ";".join("'" * part.lstrip(' "').startswith(_FORMULA_STARTS) + part for part in parts)
+
+
+def _rounded(number: float, digits: int) -> float:
+    return round(number, digits) + 0.0  # never -0.0
+
+
+def _summary(row: Row) -> dict[str, Any]:
+    estimate, tally, stronger = row.estimate, row.tally, row.stronger_than_next
+    return {
+        "rank": row.rank,
+        "name": row.name,
+        "games": estimate.games,
+        "wins": _rounded(estimate.wins, 8),
+        "win_rate": _rounded(estimate.win_rate, 8),
+        "win_rate_ci": [_rounded(end, 8) for end in estimate.win_rate_ci],
+        "rating": _rounded(estimate.rating, 4),
+        "rating_ci": [_rounded(end, 4) for end in estimate.rating_ci],
+        "faults": row.faults,
+        "stronger_than_next": None if stronger is None else _rounded(stronger, 4),
+        "mean_move_ms": _rounded(tally.micros / max(1, tally.moves) / 1000, 3),
+        "worst_move_ms": tally.worst_micros / 1000,
+    }
+
+
+def _details(row: Row, standings: Standings) -> dict[str, Any]:
+    tally, bots = row.tally, standings.match.bots
+    return {
+        "hands": tally.hands,
+        "bids": {
+            str(bid): {"pitched": pitched, "made": made, "set": pitched - made}
+            for bid, (pitched, made) in enumerate(zip(tally.pitched, tally.made, strict=True), 1)
+        },
+        "point_shares": {
+            point: _rounded(taken / max(1, tally.hands), 6)
+            for point, taken in zip(Points._fields, tally.points, strict=True)
+        },
+        "head_to_head": {
+            bots[other].name: met._asdict() for other, met in row.head_to_head.items()
+        },
+    }

@@ -1,0 +1,25 @@
+"""The list of games, a plain line each, so that it can be piped and searched."""
+
+from collections.abc import Iterable, Iterator
+
+from arbiter.config.match import Match
+from arbiter.text import counted, printable
+from arbiter.tournament.listing import GameRow
+
+_ENDINGS = {"out": "", "max_hands": ", the most allowed", "forfeit": ", by forfeit"}
+
+
+def game_lines(match: Match, rows: Iterable[GameRow]) -> Iterator[tuple[GameRow, str]]:
+    names = [printable(bot.name) for bot in match.bots]
+    for row in rows:
+        holders = [names[bot] for bot in row.lineup]
+        scores = ", ".join(map("{} {}".format, holders, row.scores))
+        winners = (name for name, place in zip(holders, row.places, strict=True) if place == 1)
+        faults = (
+            f"; fault: {holders[fault.seat % len(holders)]} (seat {fault.seat}) {fault.kind}"
+            for fault in row.faults
+        )
+        result = (
+            f"won by {' and '.join(winners)} in {counted(row.hands, 'hand')}{_ENDINGS[row.end]}"
+        )
+        yield row, f"game {row.number:<5} board {row.board:<5} {scores}; {result}{''.join(faults)}"

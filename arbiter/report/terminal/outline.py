@@ -1,0 +1,56 @@
+"""What a match would take, for `--dry-run`."""
+
+from arbiter.config.match import Match
+from arbiter.report.wording import listed, match_line
+from arbiter.schedule.balance import balance
+from arbiter.schedule.formats import outline, rounds
+from arbiter.stats.forecast import forecast
+from arbiter.text import counted, printable
+from arbiter.tournament.folder import field_of
+
+# Rough sizes in games between the built-in bots.
+_BYTES_A_SEAT_A_HAND = 520
+_GZIP_SHRINKS = 4.5
+
+
+def print_outline(match: Match) -> None:
+    field = field_of(match)
+    has_challenger = match.format in ("gauntlet", "sprt")
+    size = balance(field.bots, outline(field), challenger=has_challenger)
+    sides_held = size.games if has_challenger else round(size.games * field.sides / field.bots)
+    win_rate, rating = forecast(sides_held, field.sides, match.duplicate, field.bots)
+    hands = min(match.rules.max_hands, 1 + match.rules.target * (0.5 + 0.1 * field.sides))
+    disk = size.games * hands * match.players * _BYTES_A_SEAT_A_HAND
+    disk /= _GZIP_SHRINKS if match.compress else 1
+    names = [bot.name for bot in match.bots]
+    pair = "the challenger and another" if has_challenger else "a pair"
+    facts = {
+        "bots": f"{field.bots}: {listed(names)}",
+        "games": f"{'at most ' * (match.format == 'sprt')}{size.games:,} in all; each bot is in "
+        f"{_span(size.games_per_bot)}",
+        "rounds": f"{rounds(field)}; results settle the later ones, so these figures are a guide"
+        * (rounds(field) > 1),
+        "tables": f"{size.tables:,}, played as {counted(size.sittings, 'sitting')}",
+        "process starts": f"{size.sittings * match.players:,}",
+        "meetings": f"{pair} share at least {size.meetings[0]:,} and at most "
+        f"{counted(size.meetings[1], 'game')}",
+        "seats": f"even to within {counted(size.seat_spread, 'game')} a bot"
+        if size.seat_spread
+        else "each bot sits in each equally often",
+        "disk": f"about {disk / 1e9:.1f} GB"
+        if disk >= 1e9
+        else f"about {max(1, disk / 1e6):.0f} MB",
+        "95% intervals": f"about +/-{win_rate:.1%} in win rate and +/-{rating:.0f} in rating",
+    }
+    print(printable(f"{match.name}: {match_line(match)}"))
+    for label, fact in facts.items():
+        if fact:
+            print(printable(f"  {label:15} {fact}"))
+    for dropped in match.dropped:
+        print(printable(f"  {'dropped':15} {dropped.name}: {dropped.reason}"))
+    print("The match is valid. No bot was built or started, and nothing was written.")
+
+
+def _span(least_and_most: tuple[int, int]) -> str:
+    least, most = least_and_most
+    return f"{least:,}" if least == most else f"{least:,} to {most:,}"

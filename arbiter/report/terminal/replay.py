@@ -1,0 +1,129 @@
+"""A recorded game, told like a card game. One seat's view holds nothing that it could not see."""
+
+from collections.abc import Callable, Iterable
+
+from rich.text import Text
+
+from arbiter.report.story import bid_story, ending_story, point_stories, seat_names, side_names
+from arbiter.report.terminal.cards import card_text, cards_text
+from arbiter.report.terminal.console import console
+from arbiter.report.wording import rules_name
+from arbiter.rules.cards import SUIT_NAMES
+from arbiter.rules.game import Event, Game
+from arbiter.transcript.record import Record, Remark, Step
+
+_REMARK_LABELS = {"info": "says", "stdout": "printed", "stderr": "stderr", "dropped": "dropped"}
+_MOST_REMARKS = 12
+
+
+def print_replay(record: Record, seat: int | None, go_on: Callable[[], bool]) -> None:
+    """`go_on` is asked after each deal, auction, trick and hand."""
+    teller = _Teller(record, seat)
+    teller.introduce()
+    for game, step in record.steps():
+        if teller.tell(game, step) and game.places is None and not go_on():
+            return
+    teller.tell_remarks(record.closing_remarks())
+
+
+class _Teller:
+    def __init__(self, record: Record, seat: int | None) -> None:
+        self._out = console()
+        self._record, self._seat = record, seat
+        self._names = seat_names(record.header.bots)
+        self._sides = side_names(record.header.bots, record.game.rules.sides)
+        self._width = max(map(len, self._names))
+        self._moves: list[Text] = []
+        self._remarks: list[Remark] = []
+        self._label = ""
+
+    def _say(self, *parts: str | Text, style: str = "") -> None:
+        self._out.print(Text.assemble(*parts), style=style, soft_wrap=True)
+
+    def introduce(self) -> None:
+        record, game = self._record, self._record.game
+        self._say(
+            f"{record.header.match}: game {record.number}, board {record.board.number}",
+            style="bold",
+        )
+        self._say(f"{rules_name(game.rules, game.players)}, to {game.rules.target}", style="dim")
+        self._say(", ".join(f"seat {seat}: {bot}" for seat, bot in enumerate(record.header.bots)))
+        if self._seat is not None:
+            self._say(f"As seat {self._seat} saw it.")
+
+    def tell(self, game: Game, step: Step) -> bool:
+        """Returns whether this is a place to pause."""
+        if step.seat is None:
+            self._tell_deal(game)
+            return True
+        self._remarks += step.remarks
+        if step.fault:
+            self._end_line()
+            fault = step.fault
+            detail = f" {fault.detail}" if self._seat in (None, fault.seat) else ""
+            self._say(f"  Fault by {self._names[fault.seat]}: {fault.kind}.{detail}", style="red")
+        elif step.move:
+            self._add_move(step.seat, step.move, step)
+        for event in step.events[bool(step.move) :]:
+            self._tell_event(game, event)
+        return any(event[0] in ("pitcher", "trick", "score") for event in step.events)
+
+    def _tell_deal(self, game: Game) -> None:
+        self._say(f"\nHand {game.hand_number}: {self._names[game.dealer]} deals", style="bold")
+        for seat, name in enumerate(self._names):
+            if self._seat in (None, seat):
+                self._say(f"  {name:{self._width}}  ", cards_text(self._out, game.cards(seat)))
+        self._label = "Bids"
+
+    def _add_move(self, seat: int, move: str, step: Step) -> None:
+        shown = move if step.events[0][0] == "bid" else card_text(self._out, move)
+        automatic = " (auto)" if step.micros is None else ""
+        self._moves.append(Text.assemble(f"{self._names[seat]} ", shown, automatic))
+
+    def _end_line(self, outcome: str = "") -> None:
+        if self._moves:
+            self._say(f"  {self._label:8} ", Text(", ").join(self._moves), outcome)
+        self.tell_remarks(self._remarks)
+        self._moves, self._remarks = [], []
+
+    def tell_remarks(self, remarks: Iterable[Remark]) -> None:
+        shown = [remark for remark in remarks if self._seat in (None, remark.seat)]
+        lines = [f"{self._names[r.seat]} {_REMARK_LABELS[r.kind]}: {r.text}" for r in shown]
+        half = _MOST_REMARKS // 2
+        noise = [index for index, r in enumerate(shown) if r.kind in ("stdout", "stderr")][
+            half:-half
+        ]
+        if len(noise) > 1:
+            lines[noise[0]] = f"... {len(noise):,} more lines are in the transcript"
+            left_out = set(noise[1:])
+            lines = [line for index, line in enumerate(lines) if index not in left_out]
+        for line in lines:
+            self._say(" " * 11 + line, style="dim italic")
+
+    def _tell_event(self, game: Game, event: Event) -> None:
+        match event:
+            case ("pitcher", seat, bid):
+                self._end_line(f" -> {self._names[seat]} pitches for {bid}")
+                self._label = "Trick 1"
+            case ("trump", suit):
+                self._say(f"  {'Trump':8} {SUIT_NAMES[suit]}")
+            case ("trick", seat):
+                self._end_line(f" -> {self._names[seat]} takes it")
+                self._label = f"Trick {len(game.tricks) + 1}"
+            case ("points", *_):
+                self._tell_points(game)
+            case ("score", scores):
+                self._end_line(" -> all pass, so the hand is thrown in")
+                self._say(f"  {'Score':8} ", ", ".join(map("{} {}".format, self._sides, scores)))
+            case ("over", places):
+                self._say(f"\n{ending_story(game, self._sides)}", style="bold")
+                ranked = sorted(zip(places, self._sides, game.scores, strict=True))
+                self._say("Places: " + ", ".join("{}. {} ({})".format(*each) for each in ranked))
+
+    def _tell_points(self, game: Game) -> None:
+        hand = game.hands[-1]
+        for point, side, card, why in point_stories(hand, game.rules, self._sides):
+            taker = "nobody" if side is None else self._sides[side]
+            shown = Text.assemble(card_text(self._out, card), ", ") if card else ""
+            self._say(f"  {point:8} {taker}: ", shown, why)
+        self._say(f"  {bid_story(hand, self._sides)}")

@@ -1,0 +1,58 @@
+"""The standings table with its verdict, and the faults summed up."""
+
+from collections.abc import Callable
+
+from arbiter.report.terminal.console import console, table
+from arbiter.report.verdict import verdict
+from arbiter.report.wording import chance, listed, match_line, signed
+from arbiter.text import counted, printable
+from arbiter.tournament.standings import Row, Standings
+
+
+def print_standings(standings: Standings) -> None:
+    out, match = console(), standings.match
+    games = counted(standings.games, "game")
+    if not standings.complete:
+        most = "at most " if standings.test else ""
+        games = f"{standings.games:,} of {most}{counted(standings.planned_games, 'game')} so far"
+    out.print(printable(f"{match.name}: {games}"), style="bold")
+    out.print(match_line(match), style="dim")
+    out.print()
+    headings = ("#", "bot", "games", "win rate", "95% range", "rating", "95% range", "> next")
+    out.print(table((*headings, "faults"), map(_cells, standings.rows), left=[1]))
+    out.print()
+    for dropped in match.dropped:
+        reason = " ".join(dropped.reason.split())
+        out.print(printable(f"Dropped {dropped.name}: {reason[:400]}"), style="yellow")
+    if standings.excluded:
+        out.print(printable(f"Left out: every game of {listed(standings.excluded)}."))
+    if sentence := verdict(standings):
+        out.print(printable(sentence))
+
+
+def _cells(row: Row) -> list[str]:
+    estimate = row.estimate
+    least, most = estimate.win_rate_ci
+    return [
+        str(row.rank),
+        printable(row.name),
+        f"{estimate.games:,}",
+        f"{estimate.win_rate:.1%}",
+        f"{100 * least:.1f}-{most:.1%}",
+        signed(estimate.rating),
+        " to ".join(map(signed, estimate.rating_ci)),
+        "" if row.stronger_than_next is None else chance(row.stronger_than_next),
+        f"{row.faults:,}",
+    ]
+
+
+def print_faults(standings: Standings, replay_command: Callable[[int], str]) -> None:
+    out = console()
+    if standings.faults:
+        out.print("\nFaults", style="bold")
+    for group in standings.faults:
+        name = standings.match.bots[group.bot].name
+        summary = f"{name}: {counted(group.total, f'{group.kind} fault')}. The first:"
+        out.print(printable(summary), style="red")
+        out.print(printable(f"  {group.first.detail}"), soft_wrap=True)
+        out.print(printable(f"  {replay_command(group.first_game)}"), soft_wrap=True)

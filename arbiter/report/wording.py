@@ -1,0 +1,48 @@
+"""Sentences and figures that the terminal and the web report say in the same words."""
+
+from collections.abc import Sequence
+
+from arbiter.config.match import Match
+from arbiter.rules.options import PRESETS, Rules, RulesError, make_rules
+from arbiter.text import counted
+from protocol.messages import spell
+
+
+def listed(names: Sequence[str], most: int = 6) -> str:
+    if len(names) > most:
+        return f"{', '.join(names[: most - 1])} and {len(names) - most + 1} more"
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def rules_name(rules: Rules, players: int) -> str:
+    """The nearest preset, and what differs from it."""
+    differences = []
+    for preset in PRESETS:
+        try:
+            usual = make_rules(players, preset)._asdict()
+        except RulesError:
+            continue
+        differences.append((preset, {k: v for k, v in rules._asdict().items() if v != usual[k]}))
+    preset, changed = min(differences, key=lambda each: len(each[1]))
+    return f"{preset} rules" + (f" with {spell((changed,)).strip()}" if changed else "")
+
+
+def match_line(match: Match) -> str:
+    deals = "duplicate" if match.duplicate else "fresh deals"
+    rules = rules_name(match.rules, match.players)
+    return f"{match.format}, {counted(match.players, 'player')}, {rules}, {deals}"
+
+
+def milliseconds(micros: float) -> str:
+    if micros >= 999_500:
+        return f"{micros / 1e6:.2f} s"
+    return f"{micros / 1000:.0f} ms" if micros >= 9950 else f"{micros / 1000:.2f} ms"
+
+
+def chance(probability: float) -> str:
+    """No run can be certain, so never 0% or 100%."""
+    return ">99%" if probability > 0.99 else "<1%" if probability < 0.01 else f"{probability:.0%}"
+
+
+def signed(rating: float) -> str:
+    return f"{round(rating):+d}" if round(rating) else "0"
