@@ -29,6 +29,7 @@ GAMES = {
     "expert:greedy:7:cutthroat": 21,
 }
 MODULES = {"random": "random_bot", "greedy": "greedy", "expert": "expert"}
+SPRT = {"elo0": 0, "elo1": 50}
 LAUNCHES = 40
 
 
@@ -59,12 +60,12 @@ def challenger_times(run):
     return times
 
 
-def measure(match, games, seed, jobs):
+def measure(match, games, seed, jobs, sprt):
     challenger, rival, players, preset, *_ = [*match.split(":"), "auction"]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         settings = {
-            "format": "gauntlet",
+            **({"format": "sprt", "sprt": SPRT} if sprt else {"format": "gauntlet"}),
             "players": int(players),
             "rules": preset,
             "games": games,
@@ -75,14 +76,16 @@ def measure(match, games, seed, jobs):
         }
         (folder / "match.yaml").write_text(json.dumps(settings))
         arbiter("run", folder / "match.yaml", "--out", folder / "run", "--jobs", jobs)
-        rows = json.loads(arbiter("standings", folder / "run", "--format", "json"))["standings"]
+        result = json.loads(arbiter("standings", folder / "run", "--format", "json"))
         times = challenger_times(folder / "run")
+    rows = result["standings"]
     row = next(row for row in rows if row["name"] == "challenger")
     low, high = row["win_rate_ci"]
     print(
         f"{match:30} {row['games']:5} games  wins {row['win_rate']:.1%} ({low:.1%} to {high:.1%})  "
         f"faults {sum(row['faults'] for row in rows)}  ms a decision: "
         f"mean {statistics.mean(times):.1f}, 95% under {statistics.quantiles(times, n=20)[-1]:.1f}",
+        result["sprt"]["verdict"] if sprt else "",
         flush=True,
     )
 
@@ -112,6 +115,7 @@ def main():
     parser.add_argument("--games", type=int, help="for each match, instead of its usual number")
     parser.add_argument("--seed", default="bot strength")
     parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--sprt", action="store_true", help="stop at a verdict on 0 against 50 Elo")
     parser.add_argument("--start-up", action="store_true", help="time launches instead")
     options = parser.parse_args()
     if options.start_up:
@@ -120,7 +124,8 @@ def main():
     for match in options.matches:
         if match.count(":") not in (2, 3) or not match.split(":")[2].isdecimal():
             parser.error(f"{match!r} is not a match, such as expert:greedy:4")
-        measure(match, options.games or GAMES.get(match, 100), options.seed, options.jobs)
+        games = options.games or GAMES.get(match, 100)
+        measure(match, games, options.seed, options.jobs, options.sprt)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,8 @@ from arbiter.sdk import DECK, Rules
 
 CAUTION = 0.25
 """How far the points that a hand should take must pass a bid, for the usual player to make it."""
+TWO_SIDED_CAUTION = -0.2
+"""With one rival side, a pass gives more away."""
 SPREAD = 0.35
 """How much players differ about that, in points."""
 
@@ -27,6 +29,7 @@ _HELD_LOW = {"2": 0.4, "3": 0.2}
 class Appraiser:
     def __init__(self, rules: Rules) -> None:
         self._base, self._shares = _weights(min(rules.sides, max(_POINTS)), rules.low)
+        self._caution = TWO_SIDED_CAUTION if rules.sides == 2 else CAUTION
 
     def by_suit(self, cards: Iterable[str]) -> dict[str, float]:
         """The points that a hand should take with each of its suits as trump."""
@@ -35,23 +38,23 @@ class Appraiser:
             points[card[1]] = points.get(card[1], self._base) + self._shares[card]
         return points
 
+    def chance_to_bid(self, points: float, bid: int) -> float:
+        """The chance that a player thinks a hand good enough for a bid."""
+        return 1 / (1 + exp((bid + self._caution - points) / SPREAD))
+
+    def draw_bidder(self, cards: Iterable[str], random: Random) -> tuple[float, float]:
+        """One player's view of a hand: the most to bid if pushed, and what to bid unpushed."""
+        points = max(self.by_suit(cards).values())
+        # A normal curve this much wider is the match of the logistic one above.
+        most = points - self._caution + random.gauss(0, 1.7 * SPREAD)
+        return most, most - 1.5 * random.random()
+
 
 @cache
 def _weights(sides: int, low: str) -> tuple[float, dict[str, float]]:
     base, shares = _POINTS[sides]
     bonus = _HELD_LOW if low == "holder" else {}
     return base, {card: shares[_RANKS.index(card[0])] + bonus.get(card[0], 0.0) for card in DECK}
-
-
-def chance_to_bid(points: float, bid: int) -> float:
-    """The chance that a player thinks a hand good enough for a bid."""
-    return 1 / (1 + exp((bid + CAUTION - points) / SPREAD))
-
-
-def draw_bidder(points: float, random: Random) -> tuple[float, float]:
-    """One player's view of a hand: the most to bid if pushed, and what to bid unpushed."""
-    most = points - CAUTION + random.gauss(0, 1.7 * SPREAD)
-    return most, most - 1.5 * random.random()
 
 
 def likely_bid(options: Sequence[str], most: float, unpushed: float) -> str:

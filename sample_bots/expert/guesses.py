@@ -6,7 +6,7 @@ A bid is only a hint: no hand is ever ruled out by one, since a bot may bid anyt
 from math import exp
 
 from arbiter.sdk import View
-from sample_bots.expert.bidding import Appraiser, chance_to_bid
+from sample_bots.expert.bidding import Appraiser
 
 TRIES = 24
 """How many hands to draw for a seat before taking one that does not suit its bid."""
@@ -75,6 +75,7 @@ class Guesser:
                 chance *= ACE_HELD_BACK
         else:
             points = max(by_suit.values())
+        chance_to_bid = self._appraiser.chance_to_bid
         if seat in self._made:
             chance *= chance_to_bid(points, self._made[seat])
         elif seat in self._declined:

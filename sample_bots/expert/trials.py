@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from arbiter.sdk import Game, View, suit
-from sample_bots.expert.bidding import Appraiser, draw_bidder, likely_bid
+from sample_bots.expert.bidding import Appraiser, likely_bid
 from sample_bots.expert.guesses import Guess, Guesser
 from sample_bots.expert.playout import Playout
 from sample_bots.expert.prospects import Prospects
@@ -43,10 +43,7 @@ class Trials:
         later = [
             (view.seat + step) % view.players for step in range(1, view.players - len(view.bids))
         ]
-        bidders = {
-            seat: draw_bidder(max(self._appraiser.by_suit(cards[seat]).values()), view.random)
-            for seat in later
-        }
+        bidders = {seat: self._appraiser.draw_bidder(cards[seat], view.random) for seat in later}
         plays: dict[int, list[str]] = {}
         chances = []
         for move in moves:
@@ -55,7 +52,7 @@ class Trials:
             bidder = view.bidder if move == "pass" else view.seat
             for seat, (most, unpushed) in bidders.items():
                 if bidder is not None and sides[bidder] == sides[seat]:
-                    most -= 1
+                    most -= 1  # it takes a better hand to outbid a partner
                 bid = likely_bid(game.options, most, 0 if seat == view.dealer else unpushed)
                 game.apply(bid)
                 bidder = bidder if bid == "pass" else seat
