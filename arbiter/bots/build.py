@@ -8,6 +8,7 @@ from time import monotonic
 from arbiter.bots.process import Process
 from arbiter.bots.program import BotError, Program, duration
 from arbiter.bots.stopwatch import Stopwatch
+from arbiter.bots.tree import DEEPEST, is_at_bottom, walk
 from arbiter.text import from_bytes, printable
 
 _KEPT_BYTES = 3000
@@ -49,11 +50,28 @@ def _follow(process: Process, watch: Stopwatch, output: bytearray) -> str | None
     return f"did not end within {duration(watch.allowance_ms or 0)} (`clock.build`)."
 
 
-def strip_setuid(folder: str) -> None:
-    """A confined build writes as the host's user, and must not leave a way to become that user."""
-    special = stat.S_ISUID | stat.S_ISGID
-    for parent, _, names in os.walk(folder):
-        for path in (os.path.join(parent, name) for name in names):
-            mode = os.lstat(path).st_mode
-            if stat.S_ISREG(mode) and mode & special:
-                os.chmod(path, stat.S_IMODE(mode) & ~special)
+def strip_setuid(folder: str) -> str | None:
+    """A confined build writes as the host's user, and must not leave a way to become that user.
+
+    Returns what kept a part of the folder from being checked.
+    """
+    problem = _make_harmless(folder)
+    for parent, folders, files in walk(folder):
+        for name in folders + files:
+            problem = _make_harmless(os.path.join(parent, name)) or problem
+        if folders and is_at_bottom(parent, folder):
+            problem = f"folders are nested more than {DEEPEST} deep"
+    return problem
+
+
+def _make_harmless(path: str) -> str | None:
+    special, listable = stat.S_ISUID | stat.S_ISGID, stat.S_IRUSR | stat.S_IXUSR
+    try:
+        mode = os.lstat(path).st_mode
+        if stat.S_ISREG(mode) and mode & special:
+            os.chmod(path, stat.S_IMODE(mode) & ~special)
+        elif stat.S_ISDIR(mode) and ~mode & listable:
+            os.chmod(path, stat.S_IMODE(mode) | listable)
+    except OSError as error:
+        return error.strerror
+    return None

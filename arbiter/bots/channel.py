@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from time import monotonic
 
-from arbiter.bots.process import Process, memory_error
+from arbiter.bots.process import Process, memory_error, processes_error
 from arbiter.bots.program import BotError, Program, duration
 from arbiter.bots.stopwatch import TICK_MS, Stopwatch
 from arbiter.bots.usage import Usage
@@ -30,6 +30,11 @@ _STDERR_QUOTED = 600
 _PATROL_SECONDS = 0.1
 _OUT_OF_MEMORY = re.compile(
     r"MemoryError|bad_alloc|out of memory|Cannot allocate memory|allocation (of .* )?failed", re.I
+)
+_OUT_OF_PROCESSES = re.compile(
+    r"can't start new thread|unable to create native thread|can(not|'t) fork|EAGAIN"
+    r"|Resource temporarily unavailable",
+    re.I,
 )
 _FLUSH_HINT = (
     "The usual cause is buffered output: flush after every line (Python: print(..., flush=True); "
@@ -206,6 +211,8 @@ class Channel:
         said = " | ".join(filter(None, map(str.strip, from_bytes(self._stderr_end).split("\n"))))
         evidence = f"Its standard error ended: {printable(said)}" if said else ""
         confinement = self.process.program.confinement
+        if confinement and _OUT_OF_PROCESSES.search(said):
+            return processes_error(confinement, evidence)
         if confinement and _OUT_OF_MEMORY.search(said):
             return memory_error(confinement, evidence)
         ending = self.process.ending() or "closed its output"

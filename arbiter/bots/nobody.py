@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from arbiter.bots.orphans import libc
+from arbiter.bots.tree import walk
 
 NOBODY = 65534
 MOST_LOOSE_ENTRIES = 100
@@ -53,7 +54,10 @@ def _check(result: int) -> None:
 
 
 def is_open_to_others(path: str) -> bool:
-    mode = os.lstat(path).st_mode
+    try:
+        mode = os.lstat(path).st_mode
+    except OSError:  # it has gone, or its path is too long
+        return True
     needed = (mode >> 6) & (stat.S_IROTH | stat.S_IXOTH)  # as much as its owner has
     return mode & needed == needed
 
@@ -62,7 +66,7 @@ def can_read_all(folder: str, hidden: Sequence[str]) -> bool:
     """Whether `nobody` could read everything in a bot's folder that the bot may see."""
     if not is_open_to_others(folder) and len(os.listdir(folder)) > MOST_LOOSE_ENTRIES:
         return False
-    for parent, folders, files in islice(os.walk(folder), _MOST_CHECKED):
+    for parent, folders, files in islice(walk(folder), _MOST_CHECKED):
         folders[:] = [name for name in folders if f"{parent}/{name}" not in hidden]
         paths = (f"{parent}/{name}" for name in folders + files)
         if not all(path in hidden or is_open_to_others(path) for path in paths):

@@ -133,9 +133,7 @@ class Process:
             return None
         if self.program.confinement and status > 128:
             status = 128 - status  # how bubblewrap passes a signal on
-        with suppress(ValueError):
-            return f"was killed by signal {-status} ({signal.Signals(-status).name})"
-        return f"exited with status {status}"
+        return ending_of(status)
 
     def exit_status(self) -> int | None:
         return self._popen.poll()
@@ -146,11 +144,7 @@ class Process:
             return
         usage = usage or measure(self.pid)
         if usage.threads - sandbox.OWN_PROCESSES > confinement.processes:
-            raise BotError(
-                "limit",
-                f"went past the limit of {confinement.processes} processes and threads. "
-                "Start fewer, or ask the host to raise `limits.processes`.",
-            )
+            raise processes_error(confinement)
         if holds_more_memory(usage.pids, confinement.memory):
             raise memory_error(confinement)
 
@@ -170,6 +164,21 @@ class Process:
     def close(self) -> None:
         self.stop()
         self._ours.close()
+
+
+def ending_of(status: int) -> str:
+    with suppress(ValueError):
+        return f"was killed by signal {-status} ({signal.Signals(-status).name})"
+    return f"exited with status {status}"
+
+
+def processes_error(confinement: Confinement, evidence: str = "") -> BotError:
+    return BotError(
+        "limit",
+        f"went past the limit of {confinement.processes} processes and threads. "
+        "Start fewer, or ask the host to raise `limits.processes`.",
+        evidence,
+    )
 
 
 def memory_error(confinement: Confinement, evidence: str = "") -> BotError:

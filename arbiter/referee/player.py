@@ -15,6 +15,8 @@ from arbiter.transcript.lines import answer_line, received_mark, sent_mark
 from protocol.messages import HELLO, NO_LIMIT_MS
 from protocol.replies import Reply, parse_reply
 
+_LONGEST_ANSWER = 200
+
 
 class BotPlayer:
     def __init__(
@@ -72,7 +74,10 @@ class BotPlayer:
             self._await(channel, watch, channel.begin_wait(), None, launched)
         except BotError as error:
             kind = "limit" if error.kind == "limit" else "start"
-            self.fail(BotError(kind, f"never said `ready`: it {error.reason}", error.evidence))
+            slow = " If it is slow to load, raise `clock.start`." if error.kind == "timeout" else ""
+            self.fail(
+                BotError(kind, f"never said `ready`: it {error.reason}{slow}", error.evidence)
+            )
             return
         usage = measure(channel.process.pid)
         self._cpu_allowed = usage.cpu_seconds
@@ -142,6 +147,9 @@ class BotPlayer:
                         channel.patrol()
                     if channel.failure:
                         raise channel.failure
+                    if len(line) > _LONGEST_ANSWER:  # or it would dodge the limit on remarks
+                        self._chatter.add_stdout(line)
+                        line = _gist(reply)
                     self._log.append(answer_line(self.seat, int(millis * 1000), line))
                     for later in lines[index + 1 :]:
                         self._chatter.add_stdout(later)
@@ -182,6 +190,12 @@ class BotPlayer:
 
     def flush_remarks(self) -> None:
         self._chatter.flush()
+
+
+def _gist(reply: Reply) -> bytes:
+    """A short line that reads as the same answer."""
+    words = (reply.keyword, reply.ask_id[:40], reply.text[:40])
+    return " ".join(filter(None, words)).encode(errors="surrogateescape")
 
 
 def _answers(reply: Reply, ask_id: str | None) -> bool:

@@ -51,7 +51,8 @@ def accept_changes(folder: RunFolder, allow_changed: bool) -> list[str]:
         listed = "".join(f"\n  {name}: {file}" for name, file in changed.items())
         raise InputError(
             f"a bot's program has changed since the run began:{listed}\n"
-            "Put it back, or add --allow-changed to go on with it as it is now"
+            "Put it back, or add --allow-changed to go on with it as it is now. Files that a bot "
+            "writes itself are left out if their names end in .log or .tmp"
         )
     return list(changed)
 

@@ -12,6 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from arbiter.bots.runtimes import PACKAGES_FOLDER, SYSTEM_FOLDERS, is_within
+from arbiter.bots.tree import DEEPEST
 from arbiter.config.entrants import BOT_FILE_NAME
 from arbiter.config.match import BUILTIN_MODULES, Bot, Match
 from arbiter.tournament.folder import Fingerprint
@@ -25,6 +26,7 @@ _SCRATCH = (".log", ".tmp", ".swp", "~", ".DS_Store")
 _IMPORT = re.compile(r"^.*(?:import|require|include|source|\bmod\b|\buse\b).*$", re.M)
 _NAME = re.compile(r"[^\s/\"'`=:;,<>()]+")
 _LARGEST_READ = 2**20
+_MOST_HASHED = 2**28
 
 
 def take_fingerprint(bot: Bot, match: Match, site: Site) -> Fingerprint:
@@ -72,7 +74,7 @@ class _Mentioned:
             for path in found:
                 self._read(path)
 
-    def _scan(self, folder: str, whole: bool = False) -> Iterator[str]:
+    def _scan(self, folder: str, whole: bool = False, depth: int = 0) -> Iterator[str]:
         try:
             entries = [entry for entry in os.scandir(folder) if entry.path not in self._private]
         except OSError:
@@ -82,8 +84,9 @@ class _Mentioned:
             is_named = name in self._names
             if entry.is_dir(follow_symlinks=False):
                 is_code = name in self._modules or (self._has_build and name == "src")
-                if (whole or is_code or is_named) and not is_clutter(entry.path):
-                    yield from self._scan(entry.path, whole or is_code)
+                is_wanted = whole or is_code or is_named
+                if is_wanted and depth < DEEPEST and not is_clutter(entry.path):
+                    yield from self._scan(entry.path, whole or is_code, depth + 1)
             elif (
                 is_named
                 or (name.endswith(_CODE) and (whole or name.partition(".")[0] in self._modules))
@@ -93,7 +96,7 @@ class _Mentioned:
 
     def _read(self, path: str) -> None:
         try:
-            if not os.path.isfile(path) or os.path.getsize(path) > _LARGEST_READ:
+            if not os.path.isfile(path) or not 0 < os.path.getsize(path) <= _LARGEST_READ:
                 return
             text = Path(path).read_text(errors="replace")
         except OSError:
@@ -114,6 +117,10 @@ def _hash(path: str) -> str:
 
 
 @lru_cache(maxsize=100_000)
-def _hash_of_version(path: str, *version: int) -> str:
+def _hash_of_version(path: str, size: int, *times: int) -> str:
+    """Reads no more than the size, or a cap: an entrant's file may be sparse, or have no end."""
+    digest = hashlib.sha256(b"%d" % size if size > _MOST_HASHED else b"")
     with open(path, "rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        for _ in range(0, min(size, _MOST_HASHED), _LARGEST_READ):
+            digest.update(file.read(_LARGEST_READ))
+    return digest.hexdigest()

@@ -12,6 +12,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, Literal, NamedTuple
 
 from arbiter.bots import orphans
+from arbiter.bots.process import ending_of
 
 _SECONDS_TO_LEAVE = 5
 
@@ -55,7 +56,7 @@ class Worker:
             kind, value = self.connection.recv()
         except (EOFError, OSError):
             self.close()
-            return Event(key, "died", f"status {self.process.returncode}")
+            return Event(key, "died", f"it {ending_of(self.process.returncode)}")
         if kind == "error":
             raise value
         return Event(key, kind, value)

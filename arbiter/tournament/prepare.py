@@ -64,9 +64,8 @@ def _build(bot: Bot, site: Site) -> str | None:
     except BotError as error:
         return f"its build {error.reason}\n`{bot.build}` in {bot.dir} wrote:\n{error.evidence}"
     finally:
-        if confinement:
-            strip_setuid(bot.dir)
-    return None
+        unchecked = strip_setuid(bot.dir) if confinement else None
+    return unchecked and f"its build left files in {bot.dir} that can't be checked: {unchecked}."
 
 
 def try_launch(bot: Bot, site: Site) -> Seat | str:

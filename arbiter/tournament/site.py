@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from arbiter.bots.tree import walk
 from arbiter.config.match import Match
 from arbiter.tournament.folder import is_run_folder
 
@@ -42,7 +43,7 @@ class Site:
     def own_files(self, folder: str) -> Iterator[str]:
         """The files and links in a bot's folder, without caches, runs and what is not its own."""
         foreign = self.not_own(folder)
-        for parent, folders, files in os.walk(folder):
+        for parent, folders, files in walk(folder):
             paths = sorted(os.path.join(parent, name) for name in folders + files)
             kept = [path for path in paths if path not in foreign and not is_clutter(path)]
             walked = {p for p in kept if os.path.isdir(p) and not os.path.islink(p)}
@@ -58,7 +59,14 @@ def _holds_runs(path: str) -> bool:
     if os.path.basename(path) != "runs":
         return is_run_folder(path)
     runs = _folders_in(path)
-    return is_run_folder(path) or any(is_run_folder(run) or not os.listdir(run) for run in runs)
+    return is_run_folder(path) or any(is_run_folder(run) or _is_empty(run) for run in runs)
+
+
+def _is_empty(folder: str) -> bool:
+    try:
+        return not os.listdir(folder)
+    except OSError:
+        return False
 
 
 def _folders_in(folder: str) -> list[str]:
