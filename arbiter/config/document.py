@@ -15,11 +15,16 @@ from arbiter.errors import InputError
 
 MAX_NODES = 100_000
 MAX_NESTING = 50
+CHARACTERS_A_NODE = 100
+"""A long text counts as several nodes, or aliases could multiply it at no cost."""
 
 # YAML would take a bare {python} for a mapping, so a private-use character stands in for it.
 _PYTHON_STAND_IN = "\U0010fffd"
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_ODD_INDENT = re.compile(r"^ *(?:- +)*-?([\t\u00a0\u2000-\u200b\u202f\u3000])\s*[^\s#]", re.M)
+_ODD_BLANKS = "\u00a0\u2000-\u200b\u202f\u3000"
+_ODD_INDENT = re.compile(rf"^ *(?:- +)*-?([\t{_ODD_BLANKS}])", re.M)
+_ODD_BLANK_AFTER_KEY = re.compile(rf"^( *(?:- +)*\w+:)[{_ODD_BLANKS}]+", re.M)
+_BLANK_LINE = re.compile(rf"^[ \t{_ODD_BLANKS}]+$", re.M)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 BACKSLASH_HINT = (
     "in double quotes a backslash starts an escape such as \\n; write paths with / instead"
@@ -46,15 +51,17 @@ def parse_document(text: str, file: str) -> Node:
     if control := _CONTROL.search(text):
         problem = f"the control character {control[0]!r} can't stand in YAML; remove it"
         raise Node("", file, _line_of(text, control.start())).error("", problem)
-    odd_indent = _ODD_INDENT.search(text)
-    if odd_indent and odd_indent[1] != "\t":
-        raise _indent_error(text, file, odd_indent)
+    text = _ODD_BLANK_AFTER_KEY.sub(r"\1 ", _BLANK_LINE.sub("", text))
+    odd_indents = list(_ODD_INDENT.finditer(text))
+    for found in odd_indents:
+        if found[1] != "\t":  # YAML would take it for part of a word, but it does refuse a tab
+            raise _indent_error(text, file, found)
     try:
         events = yaml.parse(text.replace(PYTHON, _PYTHON_STAND_IN), Loader=_LOADER)
         return _Builder(events, file).document()
     except (yaml.YAMLError, ValueError, OverflowError) as error:
-        if odd_indent:
-            raise _indent_error(text, file, odd_indent) from None
+        if odd_indents:
+            raise _indent_error(text, file, odd_indents[0]) from None
         raise _syntax_error(error, text, file) from None
 
 
@@ -74,7 +81,9 @@ def _syntax_error(error: Exception, text: str, file: str) -> InputError:
     lines = text.rstrip("\n").split("\n")
     line = min(mark.line + 1, len(lines)) if mark else 1
     opened = getattr(error, "context_mark", None)
-    if "escape" in problem or "hexdecimal" in problem:
+    if lines[line - 1].startswith("```"):
+        hint = "remove the Markdown fence around the text"
+    elif "escape" in problem or "hexdecimal" in problem:
         hint = BACKSLASH_HINT
     elif "mapping values" in problem:
         hint = "check the indent and the blank after each `:`, and quote text that holds `: `"
@@ -108,6 +117,7 @@ class _Builder:
         node = Node("", self._file, event.start_mark.line + 1)
         if isinstance(event, yaml.AliasEvent):
             return self._alias(str(event.anchor), node, depth)
+        node.size += len(getattr(event, "value", "")) // CHARACTERS_A_NODE
         self._count(node, node, depth)
         tag = getattr(event, "tag", None)
         if tag and not re.fullmatch(r"tag:yaml.org,2002:(str|int|float|bool|seq|map)", tag):
@@ -183,8 +193,9 @@ def _pair_up(node: Node, items: list[Node]) -> None:
     for other in merged:
         if not isinstance(other.value, dict):
             raise other.error("<<", "only a mapping can be merged")
-        entries = entries | other.value | entries
-        node.key_lines = other.key_lines | node.key_lines
+        for name, value in other.value.items():
+            entries.setdefault(name, value)
+            node.key_lines.setdefault(name, other.key_lines[name])
     node.value = entries
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from arbiter.config.document import Node, parse_document
+from arbiter.config.document import MAX_NESTING, Node, parse_document
 from arbiter.config.kinds import Command, Located, Values
 from arbiter.config.match import Bot, Clock, Dropped, Limits
 from arbiter.config.schema import BOT, BOT_FILE, MAX_BOTS, MAX_FILE_MIB, MAX_NAME
@@ -101,14 +101,15 @@ class Entrants:
                 "these may be strangers' programs, so the file must say `sandbox: true` to "
                 "confine them, or `sandbox: false` to trust them",
             )
-        found = sorted(glob.glob(pattern, root_dir=self._folder))
-        folders = [self._folder / path for path in found if (self._folder / path).is_dir()]
+        too_deep = pattern.count("/") > MAX_NESTING  # glob recurses once for each level
+        found = [] if too_deep else sorted(glob.glob(pattern, root_dir=self._folder))
+        folders = [self._folder / path for path in found if os.path.isdir(self._folder / path)]
         if not folders:
             raise node.error("bots.each", f"no folder matches {self._folder / pattern}")
         return folders
 
     def _add_folder(self, folder: Path, values: dict[str, Any], node: Node) -> None:
-        name = "".join(c if is_printable(c) else "?" for c in folder.name)[:MAX_NAME] or "bot"
+        name = name_from_file(folder.name) or "bot"
         folder = Path(os.path.realpath(folder))
         try:
             if not os.path.isdir(folder):
@@ -150,6 +151,11 @@ class Entrants:
 
 def resolve(folder: Path, path: str) -> Path:
     return Path(os.path.realpath(folder / os.path.expanduser(path)))
+
+
+def name_from_file(name: str) -> str:
+    """A file's name may hold anything, but a bot's or a match's must be printable."""
+    return "".join(c if is_printable(c) else "?" for c in name)[:MAX_NAME]
 
 
 def _read_bot_file(folder: Path, entry: Node) -> dict[str, Any]:

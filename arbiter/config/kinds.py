@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -13,7 +14,8 @@ from arbiter.text import is_printable
 Schema = dict[str, Any]
 
 _CURLY_QUOTES = "“”‘’„«»"
-_WINDOWS_PATH = re.compile(r"""(?:^|[\s"'])[A-Za-z]:[\\\n\t]\w""")
+_WINDOWS_PATH = re.compile(r"""(?:^|[\s"'])[A-Za-z]:\\\w|^[^"']*[\w.]\\\w""")
+_ESCAPED_WINDOWS_PATH = re.compile(r"""(?:^|[ "'=])[A-Za-z]:[\n\t]\w""")
 
 
 class Kind(Protocol):
@@ -33,7 +35,9 @@ def _scalar(node: Node, key: str, wanted: str) -> str:
 
 def _word(node: Node, key: str, wanted: str) -> str:
     """A value that is not free text, so that blanks and quotes around it can't be meant."""
-    return _scalar(node, key, wanted).strip().strip(_CURLY_QUOTES).replace("\u2212", "-")[:100]
+    word = unicodedata.normalize("NFKC", _scalar(node, key, wanted))
+    word = word.strip().strip(_CURLY_QUOTES).replace("\u2212", "-")
+    return word if len(word) <= 100 else word[:100] + "..."
 
 
 def _fold(word: str) -> str:
@@ -171,7 +175,7 @@ def _program_text(node: Node, key: str) -> str:
     if node.value == "":
         return ""
     text = _scalar(node, key, "some text")
-    if not is_printable(re.sub("[\n\t]", "", text)):
+    if not is_printable(re.sub("[\n\t]", "", text)) or _ESCAPED_WINDOWS_PATH.search(text):
         raise node.error(key, f"{text[:60]!r} holds a control character; {BACKSLASH_HINT}")
     return text
 
@@ -195,7 +199,8 @@ class Command:
         if len(line) > 65_536:
             raise node.error(key, "is longer than the limit of 65,536 characters")
         if _WINDOWS_PATH.search(line):
-            raise node.error(key, f"{line[:60]!r} holds a Windows path; {BACKSLASH_HINT}")
+            problem = "holds a Windows path, whose backslashes would be lost; write it with /"
+            raise node.error(key, f"`{line[:60]}` {problem}")
         if line.lstrip()[:1] in tuple(_CURLY_QUOTES):
             raise node.error(key, 'starts with a curly quote; use a straight one (")')
         try:

@@ -7,7 +7,7 @@ from typing import Any
 
 from arbiter.config.deals import read_deals
 from arbiter.config.document import Node, parse_document
-from arbiter.config.entrants import Entrants, resolve
+from arbiter.config.entrants import Entrants, name_from_file, resolve
 from arbiter.config.kinds import Located, Values
 from arbiter.config.match import Match, Sprt
 from arbiter.config.schema import MATCH, MAX_FILE_MIB, MAX_GAMES
@@ -67,7 +67,7 @@ def resolve_match(
             raise values.nodes["deals"].error("deals", f"there is no file {sources[-1]}")
         settings["deals"] = read_deals(sources[-1], players)
     match = Match(
-        name=values.get("name", path.stem if path else "match"),
+        name=values.get("name", name_from_file(path.stem) if path else "match"),
         bots=field,
         rules=_rules(values, players),
         folder=str(folder),
