@@ -18,23 +18,28 @@ from arbiter.transcript.source import Block, DisagreementError, Source
 from protocol.messages import FAULT_KINDS, HELLO, parse_message
 from protocol.replies import parse_reply
 
-_OPENING = re.compile(r"# game ([0-9]{1,12}) board ([0-9]{1,12}) seed ([0-9a-f]{32})\n")
-_ASK = re.compile(r">([0-6]) ask (\S+) (\w+) (\S+) [0-9]+ [0-9]+\n")
+_NUMBER = "[1-9][0-9]{0,11}"
+_OPENING = re.compile(rf"# game ({_NUMBER}) board ({_NUMBER}) seed ([0-9a-f]{{32}})\n")
+_ASK = re.compile(r">([0-6]) ask ([!-~]+) (\w+) (\S+) [0-9]+ [0-9]+\n")
 _ANSWER = re.compile(r"<([0-6]) ([0-9]{1,15}) (move (\S+) (\S+)|.*)\n")
 _REMARK = re.compile(r"(<|!|# dropped )([0-6])(?: (.*))?\n")
 _FAULT = re.compile(rf"# fault ([0-6]) ({'|'.join(FAULT_KINDS)}) (.*)\n")
+_RULES = PUBLIC + "rules "
 _KNOWN_NOTES = ("# game ", "# deal ", "# fault ", "# evidence ", "# end ", "# seat ")
 
 
 def read_games(source: Source) -> Iterator[Record]:
     """The whole games of a transcript. Raises at the first line that disagrees."""
-    previous = 0
+    game = board = 0
     for block in source.blocks():
         record = read_game(source, block)
-        if record.number <= previous:
-            problem = f"game {record.number} follows game {previous}; is it here twice?"
+        if game and (record.number <= game or record.board.number != board + 1):
+            problem = (
+                f"game {record.number} on board {record.board.number} follows game {game} on "
+                f"board {board}; a game is missing, repeated or out of order"
+            )
             raise DisagreementError(source.path, opening_of(block)[0], problem)
-        previous = record.number
+        game, board = record.number, record.board.number
         yield record
 
 
@@ -53,8 +58,8 @@ def opening_of(block: Block) -> tuple[int, int | None]:
 
 @lru_cache(maxsize=16)
 def _read_rules(line: str, players: int) -> tuple[Rules, str]:
-    message = parse_message(line.removeprefix(PUBLIC))
-    if message is None or message[0] != "rules":
+    message = parse_message(line.removeprefix(PUBLIC)) if line.startswith(_RULES) else None
+    if message is None:
         raise ValueError("expected the `rules` line")
     options = message[1]
     on_fault = options.pop("on_fault", None)
@@ -81,6 +86,7 @@ class _Reading:
 
     def record(self) -> Record:
         number, board = self._opening()
+        self._greetings()
         game, on_fault = self._introduction(number, board)
         while game.places is None:
             deal = board.deal(game.hand_number + 1, self._players)
@@ -110,18 +116,22 @@ class _Reading:
             self._at += 1
         return int(found[1]), Board(int(found[2]), bytes.fromhex(found[3]), tuple(fixed))
 
+    def _greetings(self) -> None:
+        awaited = []
+        for seat in range(self._players):
+            if self._peek() == spelling.sent_mark(seat) + HELLO:
+                awaited.append(seat)
+                self._at += 1
+        for seat in awaited:
+            answer = _ANSWER.fullmatch(self._peek())
+            if answer and int(answer[1]) == seat and _is_ready(answer[3]):
+                self._at += 1
+            elif any(line.startswith(f">{seat} ask ") for line in self._lines):
+                raise self._unexpected(f"seat {seat} is asked to move, so expected its `ready`")
+
     def _introduction(self, number: int, board: Board) -> tuple[Game, str]:
-        greeted = set()
-        while True:
-            line = self._peek()
-            answer = _ANSWER.fullmatch(line)
-            if line[0] == ">" and line[2:] == " " + HELLO:
-                greeted.add(line[1])
-            elif not (answer and answer[1] in greeted and _is_ready(answer[3])):
-                break
-            self._at += 1
         # The `game` lines give the sides, but only the `rules` line after them settles those.
-        start = self._at
+        start, remarks = self._at, len(self._remarks)
         while self._peek().startswith(" game ", 2):
             self._at += 1
         try:
@@ -129,6 +139,7 @@ class _Reading:
         except ValueError as error:
             raise self._unexpected(str(error)) from None
         self._at = start
+        del self._remarks[remarks:]
         messages = spelling.game_messages(number, board, self._players, rules.sides)
         for seat, message in enumerate(messages):
             self._expect(spelling.sent_mark(seat) + message, "the game's number and seed give")

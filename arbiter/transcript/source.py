@@ -26,6 +26,8 @@ _CHUNK = 256 * 1024
 _GZIP_MAGIC = b"\x1f\x8b"
 _END = b"\n# end "
 _GAME = re.compile(r"^# game ([0-9]+) ", re.M)
+# Only a bot's last words, notes and blank lines may follow the last end mark.
+_LEFT_OUT = re.compile(r"^(?!![0-6]|<[0-6] -|# (?!game |end )|[ \t\r]*$)|^.+\Z", re.M)
 
 
 class TranscriptError(InputError):
@@ -67,7 +69,8 @@ class Source:
             searched = max(0, len(pending) - 64)
             pending += chunk or _missing_line_end(pending)
             if self._line == 1 and (len(pending) > 64 or not chunk):
-                self._check_version(bytes(pending[:64]).partition(b"\n")[0])
+                self._check_version(pending)
+            self._check_size(pending)
             while (mark := pending.find(_END, searched)) >= 0:
                 end = pending.find(b"\n", mark + 1) + 1
                 if not end:
@@ -75,17 +78,18 @@ class Source:
                 yield self._block(pending[:end])
                 del pending[:end]
                 searched = 0
-            self._check_size(pending)
         tail = from_bytes(bytes(pending))
-        begun = re.search(r"^# game |^.+\Z", tail, re.M)
+        begun = _LEFT_OUT.search(tail)
         if begun or self._broken_off or self.header is None:
             self.cut_at = self._line + (tail.count("\n", 0, begun.start()) if begun else 0)
 
     def _block(self, raw: bytearray) -> Block:
         if self._line == 1:
-            self._check_version(bytes(raw[:64]).partition(b"\n")[0])
-        # Only an escape can put CR in a line, so this undoes CRLF and nothing else.
-        lines = from_bytes(bytes(raw)).replace("\r", "").splitlines(keepends=True)
+            self._check_version(raw)
+        text = from_bytes(bytes(raw))
+        if "\r" in text:  # only an escape can put CR in a line; some tools convert twice
+            text = text.replace("\r\n", "\n").replace("\r\n", "\n")
+        lines = text.splitlines(keepends=True)
         if len(lines) != raw.count(b"\n"):
             broken = next(index for index, line in enumerate(lines) if line[-1] != "\n")
             problem = "an unescaped control character stands in this line"
@@ -95,13 +99,14 @@ class Source:
         self._line += len(lines)
         return block
 
-    def _check_version(self, first_line: bytes) -> None:
+    def _check_version(self, start: bytearray) -> None:
+        first_line, line_end, _ = bytes(start[:64]).partition(b"\n")
         line = from_bytes(first_line).strip("\ufeff\r")
         found = re.fullmatch(rf"{MAGIC} ([0-9]+)", line)
         if found and int(found[1]) > FORMAT_VERSION:
             problem = f"format {found[1]} is newer than this arbiter's {FORMAT_VERSION}"
             raise self._error(0, f"{problem}; upgrade pitch-arbiter to read it")
-        if not f"{MAGIC} {FORMAT_VERSION}".startswith(line):
+        if not f"{MAGIC} {FORMAT_VERSION}\n".startswith(line + line_end.decode()):
             raise self._error(0, f"not a transcript: it does not start with `{MAGIC} 1`")
 
     def _read_header(self, lines: list[str]) -> int:
@@ -154,7 +159,7 @@ class Source:
         except FileNotFoundError:
             raise
         except OSError as error:
-            raise InputError(f"{self.path}: can't read it: {error.strerror}") from None
+            raise InputError(f"{self.path}: can't read it: {error.strerror or error}") from None
 
     def _expanded(self, file: IO[bytes]) -> Iterator[bytes]:
         size = 0
