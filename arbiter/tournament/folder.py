@@ -23,6 +23,7 @@ from arbiter.referee.sitting import Plan
 from arbiter.rules.deal import Board
 from arbiter.schedule.seeds import board_seed
 from arbiter.schedule.tables import Field, Sitting, Table
+from arbiter.tournament.soundness import check_stored
 from arbiter.transcript.lines import Header
 
 FOLDER_VERSION = 1
@@ -54,6 +55,7 @@ class RunFolder:
                 Table(**each | {"lineup": tuple(each["lineup"])}) for each in stored["tables"]
             ]
             match = match_from_json(stored["match"])
+            check_stored(stored, match, tables)
             return cls(path, match, tables, stored["fingerprints"], stored["built_here"])
         except (FileNotFoundError, NotADirectoryError):
             raise InputError(_not_a_run(path)) from None

@@ -2,58 +2,77 @@
 
 import os
 import sqlite3
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
 from arbiter.transcript.digest import Digest
 
 _FILE = "index.sqlite"
-_TABLE = "digests_1"
+_TABLE = "digests_2"
 """Renamed whenever a Digest changes shape."""
+_FAILURES = (sqlite3.Error, ValueError)
+"""SQLite's message about a damaged file need not be UTF-8."""
 
 
-def stamp_of(transcript: Path) -> str:
+def stamp_of(transcript: Path, schedule: str) -> str:
     status = os.stat(transcript)
-    return f"{status.st_size} {status.st_mtime_ns}"
+    return f"{status.st_size} {status.st_mtime_ns} {schedule}"
 
 
 class Index:
     def __init__(self, folder: Path) -> None:
+        self._path = folder / _FILE
         self._database: sqlite3.Connection | None = None
         for _ in range(2):
             try:
-                self._database = _connect(folder / _FILE)
+                self._database = _connect(self._path)
                 return
-            except sqlite3.OperationalError:
-                return
-            except sqlite3.DatabaseError:
-                with suppress(OSError):
-                    (folder / _FILE).unlink()
+            except _FAILURES as error:
+                if not self._discard_if_damaged(error):
+                    return
 
     def get(self, key: str, stamp: str) -> Digest | None:
         if self._database:
-            with suppress(sqlite3.Error, ValueError, LookupError, TypeError):
-                query = f"SELECT digest FROM {_TABLE} WHERE key = ? AND stamp = ?"
-                return Digest.from_json(self._database.execute(query, (key, stamp)).fetchone()[0])
+            with suppress(*_FAILURES, TypeError):
+                query = f"SELECT checksum, digest FROM {_TABLE} WHERE key = ?"
+                checksum, text = self._database.execute(query, (key,)).fetchone()
+                if checksum == _checksum(key, stamp, text):
+                    return Digest.from_json(text)
         return None
 
     def put(self, key: str, stamp: str, digest: Digest) -> None:
         if self._database:
-            with suppress(sqlite3.Error):
-                query = f"REPLACE INTO {_TABLE} VALUES (?, ?, ?)"
-                self._database.execute(query, (key, stamp, digest.to_json()))
+            query, text = f"REPLACE INTO {_TABLE} VALUES (?, ?, ?)", digest.to_json()
+            try:
+                self._database.execute(query, (key, _checksum(key, stamp, text), text))
+            except _FAILURES as error:
+                self._discard_if_damaged(error)
+
+    def _discard_if_damaged(self, error: Exception) -> bool:
+        """A file that is only busy, full or read-only stays."""
+        is_damaged = not isinstance(error, sqlite3.OperationalError)
+        if is_damaged:
+            with suppress(OSError):
+                self._path.unlink()
+        return is_damaged
 
     def __del__(self) -> None:
         if self._database:
             self._database.close()
 
 
+def _checksum(key: str, stamp: str, text: str) -> int:
+    """SQLite does not notice a changed byte inside a value."""
+    return zlib.crc32(f"{key} {stamp} {text}".encode())
+
+
 def _connect(path: Path) -> sqlite3.Connection:
     database = sqlite3.connect(path, timeout=1, isolation_level=None, check_same_thread=False)
     try:
         database.execute("PRAGMA synchronous = OFF")
-        database.execute(f"CREATE TABLE IF NOT EXISTS {_TABLE} (key PRIMARY KEY, stamp, digest)")
-    except sqlite3.Error:
+        database.execute(f"CREATE TABLE IF NOT EXISTS {_TABLE} (key PRIMARY KEY, checksum, digest)")
+    except _FAILURES:
         if not path.exists() or os.access(path, os.W_OK):
             database.close()
             raise

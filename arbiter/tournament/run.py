@@ -17,6 +17,7 @@ from arbiter.stats.sprt import SequentialTest
 from arbiter.tournament.folder import RunFolder, field_of
 from arbiter.tournament.index import Index, stamp_of
 from arbiter.transcript.digest import Digest
+from arbiter.transcript.lines import end_line
 from arbiter.transcript.reader import opening_of, read_game, read_games
 from arbiter.transcript.record import Record
 from arbiter.transcript.source import DisagreementError, Source
@@ -60,14 +61,20 @@ class Run:
         """Take the digest of a sitting that has just been played, which saves reading it."""
         self._digests[sitting.number] = digest
         if path := stored_at(self.folder.transcript(sitting)):
-            self._index.put(f"{path.name} {len(sitting.games)}", stamp_of(path), digest)
+            self._index.put(f"{path.name} {len(sitting.games)}", self._stamp(sitting, path), digest)
+
+    def _stamp(self, sitting: Sitting, path: Path) -> str:
+        """All that decides a digest: the file, and the schedule that it was checked against."""
+        board = self.folder.board(sitting.boards[0])
+        due = (self.folder.header(sitting), sitting, board, self.match.rules, self.match.on_fault)
+        return stamp_of(path, repr(due))
 
     def _load_digest(self, sitting: Sitting, games: int) -> Digest:
         path = stored_at(self.folder.transcript(sitting))
         if path is None or not games:
             return Digest()
         try:
-            key, stamp = f"{path.name} {games}", stamp_of(path)
+            key, stamp = f"{path.name} {games}", self._stamp(sitting, path)
         except FileNotFoundError:  # it was gzipped just now
             return self._load_digest(sitting, games)
         digest = self._index.get(key, stamp)
@@ -220,7 +227,10 @@ class Run:
         """One game, without refereeing those before it."""
         sitting = self.sitting_of(game)
         path = stored_at(self.folder.transcript(sitting))
-        record = find_game(Source(path), game) if path else None
+        try:
+            record = find_game(Source(path), game) if path else None
+        except FileNotFoundError:  # it was gzipped just now
+            return self.record(game)
         if record is None:
             raise self._no_game(game)
         self._check_scheduled(record, sitting, (game, sitting.boards[sitting.games.index(game)]))
@@ -232,6 +242,6 @@ class Run:
 
 def find_game(source: Source, game: int) -> Record | None:
     for block in source.blocks():
-        if opening_of(block)[1] in (game, None):
+        if opening_of(block)[1] in (game, None) or block.lines[-1] == end_line(game):
             return read_game(source, block)
     return None
