@@ -9,18 +9,37 @@ from typing import Any
 import click
 
 from arbiter import __version__
+from arbiter.cli.check import check
 from arbiter.cli.common import Interrupted, tell
 from arbiter.cli.export import export
 from arbiter.cli.games import games
+from arbiter.cli.init import init
 from arbiter.cli.new import new
+from arbiter.cli.play import play
 from arbiter.cli.replay import replay
+from arbiter.cli.rerun import rerun
 from arbiter.cli.resume import resume
 from arbiter.cli.run import run
+from arbiter.cli.schema import schema
 from arbiter.cli.standings import standings
 from arbiter.cli.verify import verify
 from arbiter.errors import ArbiterError
 
-COMMANDS = (run, resume, standings, games, replay, verify, export, new)
+COMMANDS = (
+    run,
+    resume,
+    standings,
+    games,
+    replay,
+    verify,
+    export,
+    new,
+    check,
+    rerun,
+    play,
+    init,
+    schema,
+)
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 

@@ -1,6 +1,6 @@
-"""A recorded game, told like a card game. One seat's view holds nothing that it could not see."""
+"""A game, told like a card game. One seat's view holds nothing that it could not see."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from rich.text import Text
 
@@ -10,6 +10,7 @@ from arbiter.report.terminal.console import console
 from arbiter.report.wording import rules_name
 from arbiter.rules.cards import SUIT_NAMES
 from arbiter.rules.game import Event, Game
+from arbiter.rules.options import Rules
 from arbiter.transcript.record import Record, Remark, Step
 
 _REMARK_LABELS = {"info": "says", "stdout": "printed", "stderr": "stderr", "dropped": "dropped"}
@@ -18,38 +19,43 @@ _MOST_REMARKS = 12
 
 def print_replay(record: Record, seat: int | None, go_on: Callable[[], bool]) -> None:
     """`go_on` is asked after each deal, auction, trick and hand."""
-    teller = _Teller(record, seat)
-    teller.introduce()
+    bots = record.header.bots
+    teller = Teller(bots, bots, record.game.rules, seat)
+    teller.introduce(f"{record.header.match}: game {record.number}, board {record.board.number}")
+    if seat is not None:
+        teller.say(f"As seat {seat} saw it.")
     for game, step in record.steps():
         if teller.tell(game, step) and game.places is None and not go_on():
             return
     teller.tell_remarks(record.closing_remarks())
 
 
-class _Teller:
-    def __init__(self, record: Record, seat: int | None) -> None:
+class Teller:
+    def __init__(
+        self, bots: Sequence[str], holders: Sequence[str], rules: Rules, seat: int | None
+    ) -> None:
+        """`bots` names each seat's player, and `holders` each seat's side."""
         self._out = console()
-        self._record, self._seat = record, seat
-        self._names = seat_names(record.header.bots)
-        self._sides = side_names(record.header.bots, record.game.rules.sides)
+        self._bots, self._rules, self._seat = bots, rules, seat
+        self._names = seat_names(bots)
+        self._sides = side_names(holders, rules.sides)
         self._width = max(map(len, self._names))
         self._moves: list[Text] = []
         self._remarks: list[Remark] = []
         self._label = ""
 
-    def _say(self, *parts: str | Text, style: str = "") -> None:
+    def say(self, *parts: str | Text, style: str = "") -> None:
         self._out.print(Text.assemble(*parts), style=style, soft_wrap=True)
 
-    def introduce(self) -> None:
-        record, game = self._record, self._record.game
-        self._say(
-            f"{record.header.match}: game {record.number}, board {record.board.number}",
-            style="bold",
-        )
-        self._say(f"{rules_name(game.rules, game.players)}, to {game.rules.target}", style="dim")
-        self._say(", ".join(f"seat {seat}: {bot}" for seat, bot in enumerate(record.header.bots)))
-        if self._seat is not None:
-            self._say(f"As seat {self._seat} saw it.")
+    def introduce(self, title: str) -> None:
+        rules = self._rules
+        self.say(title, style="bold")
+        self.say(f"{rules_name(rules, len(self._bots))}, to {rules.target}", style="dim")
+        self.say(", ".join(f"seat {seat}: {bot}" for seat, bot in enumerate(self._bots)))
+
+    def open_moves(self) -> Text:
+        """The auction or trick that is under way, and has not been told yet."""
+        return Text(", ").join(self._moves)
 
     def tell(self, game: Game, step: Step) -> bool:
         """Returns whether this is a place to pause."""
@@ -61,7 +67,7 @@ class _Teller:
             self._end_line()
             fault = step.fault
             detail = f" {fault.detail}" if self._seat in (None, fault.seat) else ""
-            self._say(f"  Fault by {self._names[fault.seat]}: {fault.kind}.{detail}", style="red")
+            self.say(f"  Fault by {self._names[fault.seat]}: {fault.kind}.{detail}", style="red")
         elif step.move:
             self._add_move(step.seat, step.move, step)
         for event in step.events[bool(step.move) :]:
@@ -69,10 +75,10 @@ class _Teller:
         return any(event[0] in ("pitcher", "trick", "score") for event in step.events)
 
     def _tell_deal(self, game: Game) -> None:
-        self._say(f"\nHand {game.hand_number}: {self._names[game.dealer]} deals", style="bold")
+        self.say(f"\nHand {game.hand_number}: {self._names[game.dealer]} deals", style="bold")
         for seat, name in enumerate(self._names):
             if self._seat in (None, seat):
-                self._say(f"  {name:{self._width}}  ", cards_text(self._out, game.cards(seat)))
+                self.say(f"  {name:{self._width}}  ", cards_text(self._out, game.cards(seat)))
         self._label = "Bids"
 
     def _add_move(self, seat: int, move: str, step: Step) -> None:
@@ -82,7 +88,7 @@ class _Teller:
 
     def _end_line(self, outcome: str = "") -> None:
         if self._moves:
-            self._say(f"  {self._label:8} ", Text(", ").join(self._moves), outcome)
+            self.say(f"  {self._label:8} ", self.open_moves(), outcome)
         self.tell_remarks(self._remarks)
         self._moves, self._remarks = [], []
 
@@ -98,7 +104,7 @@ class _Teller:
             left_out = set(noise[1:])
             lines = [line for index, line in enumerate(lines) if index not in left_out]
         for line in lines:
-            self._say(" " * 11 + line, style="dim italic")
+            self.say(" " * 11 + line, style="dim italic")
 
     def _tell_event(self, game: Game, event: Event) -> None:
         match event:
@@ -106,7 +112,7 @@ class _Teller:
                 self._end_line(f" -> {self._names[seat]} pitches for {bid}")
                 self._label = "Trick 1"
             case ("trump", suit):
-                self._say(f"  {'Trump':8} {SUIT_NAMES[suit]}")
+                self.say(f"  {'Trump':8} {SUIT_NAMES[suit]}")
             case ("trick", seat):
                 self._end_line(f" -> {self._names[seat]} takes it")
                 self._label = f"Trick {len(game.tricks) + 1}"
@@ -114,16 +120,16 @@ class _Teller:
                 self._tell_points(game)
             case ("score", scores):
                 self._end_line(" -> all pass, so the hand is thrown in")
-                self._say(f"  {'Score':8} ", ", ".join(map("{} {}".format, self._sides, scores)))
+                self.say(f"  {'Score':8} ", ", ".join(map("{} {}".format, self._sides, scores)))
             case ("over", places):
-                self._say(f"\n{ending_story(game, self._sides)}", style="bold")
+                self.say(f"\n{ending_story(game, self._sides)}", style="bold")
                 ranked = sorted(zip(places, self._sides, game.scores, strict=True))
-                self._say("Places: " + ", ".join("{}. {} ({})".format(*each) for each in ranked))
+                self.say("Places: " + ", ".join("{}. {} ({})".format(*each) for each in ranked))
 
     def _tell_points(self, game: Game) -> None:
         hand = game.hands[-1]
         for point, side, card, why in point_stories(hand, game.rules, self._sides):
             taker = "nobody" if side is None else self._sides[side]
             shown = Text.assemble(card_text(self._out, card), ", ") if card else ""
-            self._say(f"  {point:8} {taker}: ", shown, why)
-        self._say(f"  {bid_story(hand, self._sides)}")
+            self.say(f"  {point:8} {taker}: ", shown, why)
+        self.say(f"  {bid_story(hand, self._sides)}")

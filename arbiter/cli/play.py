@@ -1,0 +1,60 @@
+"""`arbiter play`."""
+
+from pathlib import Path
+
+import click
+
+from arbiter.cli.common import PATH, Interrupted, command_line, tell
+
+_UNFINISHED = "The game was not finished, so no transcript is kept."
+
+
+@click.command(short_help="Play a game against bots, in the terminal.")
+@click.option(
+    "--bot",
+    "bots",
+    metavar="BOT",
+    multiple=True,
+    help="Repeatable; the bots fill the other seats in turn. Default: expert.",
+)
+@click.option(
+    "--players", metavar="N", help="Seats at the table. Default: 4, or more for more bots."
+)
+@click.option("--rules", metavar="PRESET", help="auction, hoyle, cutthroat or partnership.")
+@click.option("--seed", metavar="TEXT", help="Settles every deal. Default: a fresh one.")
+@click.option("--seat", metavar="S", type=int, default=0, help="Your seat. Default: 0.")
+@click.option("--out", metavar="RUN", type=PATH, help="The run folder. Default: new, under runs/.")
+def play(bots: tuple[str, ...], seat: int, out: Path | None, **flags: str | None) -> None:
+    """Take a seat and play one game. You have no clock, and the game is kept as a run.
+
+    \b
+    Example:
+      arbiter play
+      arbiter play --bot mybot --players 2
+    """
+    from dataclasses import replace
+
+    from arbiter.config.load import load_match
+    from arbiter.rules.options import PLAYERS
+    from arbiter.schedule.seeds import new_seed
+    from arbiter.tournament.folder import check_unused, new_run_folder
+    from arbiter.workshop.person import LeftTableError
+    from arbiter.workshop.play import play_game, seating
+
+    if flags["players"] is None and len(bots) > 3:
+        flags["players"] = str(min(len(bots) + 1, PLAYERS[-1]))
+    match = load_match(None, bots or ["expert"], flags)
+    match = replace(match, seed=match.seed or new_seed())
+    seats = seating(match, seat)
+    if out:
+        check_unused(out)
+    try:
+        with new_run_folder(out, "play") as path:
+            play_game(match, seats, seat, path)
+    except LeftTableError:
+        tell(_UNFINISHED)
+    except Interrupted:
+        tell("")  # ends the prompt's line
+        raise
+    else:
+        tell(f"\nThe game is in {path}. To see every card:\n  {command_line('replay', path)}")

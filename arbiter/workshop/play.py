@@ -1,0 +1,90 @@
+"""`play`: one game between a person and bots, kept as a run folder of that one game.
+
+Nothing is written before the game is over, since the folder holds the seed and so every card.
+"""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from itertools import cycle, islice
+from pathlib import Path
+
+from arbiter.bots.channel import Channel, patrol_table
+from arbiter.config.match import Bot, Match
+from arbiter.errors import InputError
+from arbiter.referee.sitting import seated
+from arbiter.referee.table import Player, Table
+from arbiter.report.terminal.replay import Teller
+from arbiter.rules.game import Game
+from arbiter.schedule import tables
+from arbiter.text import counted
+from arbiter.tournament.fingerprint import take_fingerprint
+from arbiter.tournament.folder import RunFolder
+from arbiter.tournament.prepare import ready_seat
+from arbiter.tournament.site import Site
+from arbiter.transcript.writer import Writer
+from arbiter.workshop.hosting import hosting
+from arbiter.workshop.person import HELP, Person
+
+_NOT_A_PROGRAM = ("sh", "-c", "echo only arbiter play can seat this side again >&2; exit 1")
+
+
+def seating(match: Match, seat: int) -> list[Bot]:
+    """Who sits where: the person, and the bots over and over in the other seats."""
+    others = match.players - 1
+    if not 0 <= seat <= others:
+        raise InputError(f"--seat: a table of {match.players} has the seats 0 to {others}")
+    if len(match.bots) > others:
+        raise InputError(
+            f"{counted(len(match.bots), 'bot')} and you don't fit a table of {match.players}; "
+            "raise --players, or leave a bot out"
+        )
+    bots = list(islice(cycle(match.bots), others))
+    name = "human (you)" if any(bot.name == "human" for bot in bots) else "human"
+    bots.insert(seat, Bot(name, _NOT_A_PROGRAM, dir=match.folder))
+    return bots
+
+
+def play_game(match: Match, bots: Sequence[Bot], seat: int, path: Path) -> None:
+    """Raises LeftTableError if the person does not finish the game."""
+    folder = _run_of_one_game(match, bots, path)
+    (sitting,), board = folder.sittings(), folder.board(1)
+    log: list[str] = []
+    channels: list[Channel] = []
+    with hosting():
+        site = Site.of(match)
+        ready = {bot.name: ready_seat(bot, site) for bot in match.bots}
+        folder.fingerprints = {b.name: take_fingerprint(b, match, site) for b in folder.match.bots}
+        with seated([ready.get(bot.name) for bot in bots], log, channels) as by_seat:
+            sides = folder.header(sitting).bots
+            teller = Teller([bot.name for bot in bots], sides, match.rules, seat)
+            teller.introduce(f"You are {bots[seat].name}, at seat {seat}")
+            teller.say(HELP)
+            person = Person(seat, Game(match.rules, match.players), board, teller, log)
+            players: list[Player] = [by_seat.get(s, person) for s in range(match.players)]
+            table = Table(match.rules, match.on_fault, players, log, lambda: patrol_table(channels))
+            table.play(1, board)
+            with (
+                folder.created(),
+                closing(Writer(folder.transcript(sitting), folder.header(sitting))) as writer,
+            ):
+                writer.append("".join(log))
+                writer.sync()
+
+
+def _run_of_one_game(match: Match, bots: Sequence[Bot], path: Path) -> RunFolder:
+    sides = match.rules.sides
+    holders = [_holder(bots[side::sides], match) for side in range(sides)]
+    field = {holder.name: holder for holder in holders}
+    lineup = tuple(list(field).index(holder.name) for holder in holders)
+    table = tables.Table(lineup, 1, 1, first_board=1, first_game=1, first_sitting=1)
+    played = replace(match, name="play", bots=tuple(field.values()), games=1, duplicate=False)
+    return RunFolder(path, played, [table])
+
+
+def _holder(partners: Sequence[Bot], match: Match) -> Bot:
+    """A run has one bot a side, so unlike partners count as one, such as `human+greedy`."""
+    names = dict.fromkeys(bot.name for bot in partners)
+    return (
+        partners[0] if len(names) == 1 else Bot("+".join(names), _NOT_A_PROGRAM, dir=match.folder)
+    )

@@ -1,0 +1,177 @@
+"""`rerun`: a bot is sent what a recorded seat was sent. Whatever it answers, the game goes on as
+it was recorded, so every decision is compared in the same position.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from rich.console import Console
+from rich.text import Text
+
+from arbiter.bots.channel import QUIT_SECONDS
+from arbiter.bots.cores import pin_table
+from arbiter.bots.program import BotError, Timing
+from arbiter.config.match import Match
+from arbiter.referee.sitting import Seat
+from arbiter.report.story import seat_names, side_names
+from arbiter.report.terminal.cards import cards_text
+from arbiter.report.terminal.console import console
+from arbiter.report.wording import listed
+from arbiter.rules.cards import SUIT_NAMES
+from arbiter.rules.game import Game
+from arbiter.rules.reasons import why_illegal
+from arbiter.text import counted, printable
+from arbiter.tournament.prepare import ready_seat
+from arbiter.tournament.site import Site
+from arbiter.transcript.record import Record, Step
+from arbiter.transcript.wire import sent_lines
+from arbiter.workshop.handshake import started
+from arbiter.workshop.hosting import hosting
+from arbiter.workshop.subject import Subject
+from protocol.messages import NO_LIMIT_MS, QUIT
+
+_REMARKS_SHOWN = 6
+
+
+class Difference(NamedTuple):
+    record: Record
+    position: Game
+    recorded: Step
+    answer: str | BotError
+    remarks: list[str]
+
+
+@dataclass
+class Comparison:
+    decisions: int = 0
+    """In the last game."""
+    differences: list[Difference] = field(default_factory=list)
+
+
+def compare(match: Match, records: Sequence[Record], seat: int) -> Comparison:
+    """Feed the games to one process of the match's first bot, until it faults."""
+    comparison = Comparison()
+    with hosting():
+        program, timing = ready_seat(match.bots[0], Site.of(match))
+        pin_table(program.cores)
+        subject = started(Seat(program, _recorded_clock(records[0], seat, timing)))
+        for record in records:
+            comparison.decisions = 0
+            if not _feed(subject, record, seat, comparison):
+                break
+        if subject.channel:
+            subject.send_away(QUIT, QUIT_SECONDS * 1000)
+        subject.close()
+    return comparison
+
+
+def _recorded_clock(record: Record, seat: int, usual: Timing) -> Timing:
+    ask = next((line for line in sent_lines(record, seat) if line.startswith("ask ")), None)
+    if ask is None:
+        return usual
+    move, bank = (None if int(ms) == NO_LIMIT_MS else int(ms) for ms in ask.split()[4:6])
+    return replace(usual, move=move, bank=bank)
+
+
+def _turns(record: Record, seat: int) -> Iterator[tuple[Game, Step]]:
+    """What the seat did at each of its turns, with the position before it."""
+    before = record.game
+    for game, step in record.steps():
+        if step.seat == seat:
+            yield before, step
+        before = game.copy()
+
+
+def _feed(subject: Subject, record: Record, seat: int, comparison: Comparison) -> bool:
+    """Returns whether the bot is still there."""
+    subject.begin_game()
+    turns, news = _turns(record, seat), ""
+    for line in sent_lines(record, seat):
+        if not line.startswith("ask "):
+            news += line
+            continue
+        position, recorded = next(turns)
+        answer: str | BotError
+        try:
+            answer = subject.ask(news, position.kind, position.options)
+        except BotError as error:
+            subject.fail(answer := error)
+        news, said = "", subject.take_dialogue()
+        comparison.decisions += 1
+        if answer != recorded.move:
+            remarks = [x for x in said if x[0] != ">" and not x.lower().startswith("< move")]
+            comparison.differences.append(Difference(record, position, recorded, answer, remarks))
+        if subject.failure:
+            return False
+    subject.end_game(news)
+    return True
+
+
+def print_comparison(comparison: Comparison, bot: str, last: Record, seat: int) -> None:
+    out = console()
+    shown = [
+        each
+        for each in comparison.differences
+        if each.record is last or isinstance(each.answer, BotError)
+    ]
+    for difference in shown:
+        _print_difference(out, difference, seat)
+    lines = []
+    if earlier := [d.record.number for d in comparison.differences[: -len(shown) or None]]:
+        games = listed([str(number) for number in dict.fromkeys(earlier)])
+        lines.append(
+            f"It chooses otherwise {counted(len(earlier), 'time')} in earlier games: {games}."
+        )
+    whose = f"seat {seat} ({last.header.bots[seat]}) in game {last.number}"
+    decisions = counted(comparison.decisions, "decision")
+    if shown and isinstance(shown[-1].answer, BotError):
+        lines.append(f"{bot} faults there, so the rest is not compared.")
+    elif shown:
+        lines.append(f"{bot} chooses otherwise in {len(shown)} of the {decisions} of {whose}.")
+    elif comparison.decisions:
+        lines.append(f"{bot} makes the same {decisions} as {whose}.")
+    else:
+        lines.append(f"There is nothing to compare: {whose} was never asked.")
+    out.print(printable("\n".join(lines), keep="\n"), soft_wrap=True)
+
+
+def _print_difference(out: Console, difference: Difference, seat: int) -> None:
+    record, game, recorded, answer, remarks = difference
+    names, hand = seat_names(record.header.bots), game.record()
+    sides = side_names(record.header.bots, game.rules.sides)
+
+    def row(label: str, *parts: str | Text, style: str = "") -> None:
+        out.print(Text.assemble(f"  {label:9}", *parts), style=style, soft_wrap=True)
+
+    def moves(*words: str) -> Text:
+        return Text(" ".join(words)) if game.kind == "bid" else cards_text(out, words)
+
+    turn = "its bid" if game.kind == "bid" else f"trick {len(game.tricks) + 1}"
+    out.print(f"Game {record.number}, hand {game.hand_number}, {turn}", style="bold")
+    row("Score", ", ".join(map("{} {}".format, sides, game.scores)))
+    row("Holds", cards_text(out, game.cards(seat)))
+    row("Bids", ", ".join(f"{names[s]} {bid}" for s, bid in hand.seated_bids()) or "none yet")
+    if game.trump:
+        row("Trump", SUIT_NAMES[game.trump])
+    if game.kind == "play":
+        trick = hand.seated_plays()[len(game.tricks) * game.players :]
+        played = (Text.assemble(f"{names[s]} ", moves(card)) for s, card in trick)
+        row("Trick", Text(", ").join(played) or "its lead")
+    row("Options", moves(*game.options))
+    row(
+        "Recorded",
+        f"a fault ({recorded.fault.kind})" if recorded.fault else moves(recorded.move or ""),
+    )
+    for remark in recorded.remarks[-_REMARKS_SHOWN:]:
+        row("", remark.text, style="dim italic")
+    if isinstance(answer, BotError):
+        row("Now", f"a fault ({answer.kind}): it {printable(answer.reason)}", style="red")
+    elif answer in game.options:
+        row("Now", moves(answer))
+    else:
+        why = why_illegal(game, answer) if answer else "an answer is `move ID OPTION`"
+        row("Now", f"`{printable(answer[:40])}`, which is illegal: {why}", style="red")
+    for line in remarks[-_REMARKS_SHOWN:]:
+        row("", line[2:].removeprefix("info "), style="dim italic")
+    out.print()
