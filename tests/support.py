@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -25,6 +26,15 @@ def require(*programs):
     for program in programs:
         if shutil.which(program) is None:
             unavailable(f"{program} is not installed")
+
+
+def wait_until(condition, seconds=120):
+    """The condition's first true value. The margin is wide, for a busy machine."""
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return found
 
 
 def arbiter(*args, cwd=None, status=0, timeout=180, **options):

@@ -1,0 +1,195 @@
+"""A Dask cluster as a venue.
+
+Only this process writes to the run folder, and it takes one result for each sitting that it has
+submitted, so no game can count twice however often Dask runs a task.
+"""
+
+import logging
+import pickle
+import queue
+import secrets
+import warnings
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from pkgutil import resolve_name
+from time import monotonic
+from typing import Any
+
+from distributed import Client, Future, KilledWorker, Security
+
+from arbiter import __version__
+from arbiter.cluster.bundle import pack
+from arbiter.cluster.remote import Order, Played, carry_out, end_run, version_mismatch
+from arbiter.config.match import Bot, Match
+from arbiter.errors import ArbiterError, HostError, InputError
+from arbiter.files import replacing
+from arbiter.referee.sitting import Plan
+from arbiter.tournament.pool import Event
+from arbiter.tournament.site import Site
+from arbiter.tournament.venue import WORKER_DIED, by_folder, table_cores
+from arbiter.transcript.writer import gzipped, stored_at
+
+_CONNECT_SECONDS = 10
+_RECOUNT_SECONDS = 5
+
+
+class Cluster:
+    builds_here = False
+
+    def __init__(
+        self,
+        match: Match,
+        address: str,
+        jobs: int | None,
+        warn: Callable[[str], None],
+        **tls: str | None,
+    ) -> None:
+        # We say what matters ourselves; Dask would add tracebacks and advice on large graphs.
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        warnings.filterwarnings("ignore", module="distributed")
+        self._client = _connect(address, **tls)
+        self._address, self._jobs, self._warn = address, jobs, warn
+        self._match, self._site = match, Site()
+        self._bots = {bot.name: bot for bot in match.bots}
+        self._folders = by_folder(match.bots)
+        self._token = f"pitch-{secrets.token_hex(8)}"
+        self._bundles: dict[str, Future[Any]] = {}
+        self._playing: dict[int, tuple[Future[Any], Path]] = {}
+        self._begun: set[int] = set()
+        self._news: queue.SimpleQueue[tuple[int, Future[Any] | int | None]] = queue.SimpleQueue()
+        self._tasks = 0
+        self._threads, self._recount_due = -1, 0.0
+        self._client.subscribe_topic(self._token, lambda event: self._news.put(event[1]))
+
+    def capacity(self) -> int:
+        if monotonic() >= self._recount_due:
+            self._recount_due = monotonic() + _RECOUNT_SECONDS
+            before, self._threads = self._threads, sum(self._ask(self._client.nthreads).values())
+            if before and not self._threads:
+                self._warn(f"waiting for a worker; start one with `dask worker {self._address}`")
+        return self._jobs or 2 * self._threads or 1
+
+    def build(self, bots: Sequence[Bot], site: Site) -> dict[str, str]:
+        """Each worker builds a folder when it first needs it, so `try_launch` has the failures."""
+        return {}
+
+    def try_launch(self, bots: Sequence[Bot], site: Site) -> dict[str, str]:
+        self._site = site
+        self._check_versions()
+        self.capacity()
+        trials = {bot.name: self._submit([bot]) for bot in bots}
+        failures: dict[str, str] = {}
+        for name, trial in trials.items():
+            result = self._result(trial)
+            failures |= {name: WORKER_DIED} if result is None else result
+        return failures
+
+    def _check_versions(self) -> None:
+        # A function of the standard library, since a worker may lack our package altogether.
+        asked = (resolve_name, "arbiter:__version__")
+        for worker, version in self._ask(self._client.run, *asked, on_error="return").items():
+            if version != __version__ and not isinstance(version, OSError):
+                theirs = version if isinstance(version, str) else None
+                raise InputError(version_mismatch(worker, theirs, __version__))
+
+    def submit(self, plan: Plan, path: Path) -> None:
+        sitting, earlier = plan.header.sitting, stored_at(path)
+        bots = [self._bots[name] for name in dict.fromkeys(plan.header.bots)]
+        self._begun.discard(sitting)
+        future = self._submit(bots, plan, earlier.read_bytes() if earlier else None)
+        self._playing[sitting] = (future, path)
+        future.add_done_callback(lambda done: self._news.put((sitting, done)))
+
+    def _submit(
+        self, bots: list[Bot], plan: Plan | None = None, earlier: bytes | None = None
+    ) -> Future[Any]:
+        folders = {folder: self._folders[folder] for folder in by_folder(bots)}
+        for folder in folders.keys() - self._bundles.keys():
+            # The result of a task travels once to each worker, and outlives the worker that had it.
+            self._bundles[folder] = self._task(bytes, pack(folder, self._site))
+        cores = table_cores(self._match)
+        order = Order(self._token, self._site, cores, bots, folders, plan, earlier)
+        bundles = (self._bundles[folder] for folder in folders)
+        return self._task(carry_out, __version__, pickle.dumps(order), *bundles)
+
+    def _task(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
+        self._tasks += 1
+        key = f"{self._token}-{self._tasks}"
+        future: Future[Any] = self._ask(
+            self._client.submit, function, *arguments, key=key, priority=-self._tasks
+        )
+        return future
+
+    def events(self, timeout: float) -> list[Event]:
+        try:
+            sitting, news = self._news.get(timeout=timeout)
+        except queue.Empty:
+            self.capacity()
+            return []
+        if sitting not in self._playing:
+            return []
+        if isinstance(news, int):
+            return [Event(sitting, "progress", news)]
+        if news is None:
+            is_again = sitting in self._begun
+            self._begun.add(sitting)
+            return [Event(sitting, "moved", "it left the cluster")] if is_again else []
+        future, path = self._playing.pop(sitting)
+        played: Played = self._result(future) or Played("Dask gave the task up", None)
+        if transcript := played.transcript:
+            kept, other = (gzipped(path), path) if transcript.is_gzipped else (path, gzipped(path))
+            with replacing(kept) as file:
+                file.write(transcript.content)
+            other.unlink(missing_ok=True)
+        return [
+            Event(sitting, "died" if isinstance(played.outcome, str) else "done", played.outcome)
+        ]
+
+    def _result(self, future: Future[Any]) -> Any:
+        """None if the task killed its workers."""
+        try:
+            return self._ask(future.result)
+        except KilledWorker:
+            return None
+
+    def _ask(self, call: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+        try:
+            return call(*arguments, **options)
+        except (ArbiterError, KilledWorker):
+            raise
+        except Exception as error:  # Dask has many types for a lost connection
+            raise HostError(
+                f"the cluster at {self._address} failed ({type(error).__name__}: {error}). Check "
+                "that the scheduler is running and has this version of pitch-arbiter"
+            ) from None
+
+    def close(self) -> None:
+        with suppress(Exception):
+            if self._client.status == "running":
+                self._client.cancel([future for future, _ in self._playing.values()])
+                self._client.run(end_run, self._token, on_error="ignore", callback_timeout=10)
+        with suppress(Exception):
+            self._client.close(timeout=5)
+
+
+def _connect(
+    address: str,
+    tls_ca_file: str | None = None,
+    tls_cert: str | None = None,
+    tls_key: str | None = None,
+) -> Any:
+    given = {"tls_ca_file": tls_ca_file, "tls_client_cert": tls_cert, "tls_client_key": tls_key}
+    tls = {name: path for name, path in given.items() if path}
+    try:
+        return Client(
+            f"tls://{address}" if tls and "://" not in address else address,
+            timeout=_CONNECT_SECONDS,
+            security=Security(**tls),
+            set_as_default=False,
+        )
+    except Exception as error:  # Dask has many types for a bad address or certificate
+        raise InputError(
+            f"can't reach a Dask scheduler at {address} ({error.__cause__ or error}). Check the "
+            "address and the --tls options, and start one with `dask scheduler`"
+        ) from None
