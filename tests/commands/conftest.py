@@ -1,0 +1,24 @@
+import pytest
+
+from tests.support import run_match
+
+CHATTY = """\
+while read -r word id kind options rest; do
+  echo $word $id $kind $options $rest >> "heard.$$"
+  case $word in
+    hello) echo ready ;;
+    ask)   echo "info [bold]thinking of $id"; echo "noise $id" >&2
+           echo "move $id ${options%%,*}" ;;
+    quit)  exit ;;
+  esac
+done
+"""
+
+
+@pytest.fixture(scope="session")
+def league(tmp_path_factory):
+    """A finished run of 12 games, beside the lines that each process of `=SUM(A1)` heard."""
+    folder = tmp_path_factory.mktemp("league")
+    (folder / "chatty.sh").write_text(CHATTY)
+    bots = ["greedy", {"name": "=SUM(A1)", "command": "sh chatty.sh"}, "random"]
+    return run_match(folder, name="League", players=3, games=12, bots=bots)[0]
