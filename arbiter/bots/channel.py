@@ -199,6 +199,7 @@ class Channel:
             return BotError("timeout", f"{late} An answer must end with a line feed.", unended)
         if watch.usage and watch.usage.wants_cpu:
             late += " It was still computing: think less, or look for an endless loop."
+            return BotError("timeout", f"{late} If it did answer, its output was not flushed.")
         return BotError("timeout", f"{late} {_FLUSH_HINT}")
 
     def _crash(self) -> BotError:

@@ -2,7 +2,7 @@
 
 The wait is cut into laps of about a tick. A lap that runs late means that the arbiter was
 suspended or starved, and counts as a lap on time. While the bot wants the processor, it is charged
-for as much as it got.
+for as much as it got, unless the lap is so long that the arbiter must have been suspended.
 """
 
 import math
@@ -14,6 +14,7 @@ TICK_MS = 20
 
 _TICK = TICK_MS / 1000
 _LONGEST_LAP = 1.5 * _TICK
+_SUSPENDED_LAP = 1.0
 _LEAST_SHARE = 1 / 10
 """A starved bot still pays this share, so that every wait ends."""
 
@@ -47,10 +48,14 @@ class Stopwatch:
         self._lap_started += lap
         before, self.usage = self.usage, measure(self._pid)
         on_time = min(lap, _LONGEST_LAP)
+        if before is None or lap > _SUSPENDED_LAP:
+            self._waiting += on_time
+            return
+        used = self.usage.cpu_seconds - before.cpu_seconds
         # Processes that come and go could hide the processor time that they use.
-        if before and self.usage.wants_cpu and before.pids == self.usage.pids:
+        if self.usage.wants_cpu and before.pids == self.usage.pids:
             self._busy += lap
             self._busy_least += on_time * _LEAST_SHARE
-            self._busy_cpu += self.usage.cpu_seconds - before.cpu_seconds
-        else:
-            self._waiting += on_time
+            self._busy_cpu += used
+        else:  # a lap may be late because the bot itself took the core
+            self._waiting += max(on_time, min(lap, used))

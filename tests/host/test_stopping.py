@@ -28,7 +28,7 @@ from tests.support import ARBITER, ROOT, arbiter, require, unavailable
 GAMES = 8
 
 
-def stalling(folder, clock="none"):
+def stalling(folder):
     """A bot that waits in game 5, with a child in a new session, until it is let go."""
     ask = """
         if game == 5 and not os.path.exists("go.tmp"):
@@ -37,7 +37,7 @@ def stalling(folder, clock="none"):
             mark("waiting")
             await_mark("go")
     """
-    return scripted(folder, "bot", ask=ask, clock={"move": clock, "bank": "0s"})
+    return scripted(folder, "bot", ask=ask, clock={"move": "none"})
 
 
 @pytest.fixture(scope="module")
@@ -120,11 +120,22 @@ def suspend(live):
     wait_until(lambda: all(each.status() == psutil.STATUS_STOPPED for each in stopped))
 
 
-def test_time_under_ctrl_z_is_not_charged(tmp_path, unbroken):
-    with started(*run_words(tmp_path, stalling(tmp_path, "3s"), games=GAMES)) as live:
+def test_time_under_ctrl_z_is_not_charged_even_to_a_bot_that_computes_on(tmp_path, unbroken):
+    ask = """
+        if game == 5 and mark("once"):
+            time.sleep(0.1)
+            mark("waiting")
+            while time.process_time() < 2.5:
+                pass
+            mark("overdue")
+            while not os.path.exists("go.tmp"):
+                pass
+    """
+    bot = scripted(tmp_path, "bot", ask=ask, clock={"move": "2s", "bank": "0s"})
+    with started(*run_words(tmp_path, bot, games=GAMES)) as live:
         live.await_mark(tmp_path / "bot/waiting.tmp")
         suspend(live)
-        time.sleep(3.5)
+        live.await_mark(tmp_path / "bot/overdue.tmp")
         os.killpg(live.pid, signal.SIGCONT)
         time.sleep(0.2)  # so that the answer is not simply there at the first look
         (tmp_path / "bot/go.tmp").touch()
