@@ -81,7 +81,9 @@ def _syntax_error(error: Exception, text: str, file: str) -> InputError:
     lines = text.rstrip("\n").split("\n")
     line = min(mark.line + 1, len(lines)) if mark else 1
     opened = getattr(error, "context_mark", None)
-    if lines[line - 1].startswith("```"):
+    if "nesting depth" in problem:  # libyaml looks ahead, and may meet its own limit first
+        hint = f"the limit is {MAX_NESTING} levels"
+    elif lines[line - 1].startswith("```"):
         hint = "remove the Markdown fence around the text"
     elif "escape" in problem or "hexdecimal" in problem:
         hint = BACKSLASH_HINT
@@ -118,6 +120,7 @@ class _Builder:
         if isinstance(event, yaml.AliasEvent):
             return self._alias(str(event.anchor), node, depth)
         node.size += len(getattr(event, "value", "")) // CHARACTERS_A_NODE
+        node.height = int(isinstance(event, yaml.CollectionStartEvent))
         self._count(node, node, depth)
         tag = getattr(event, "tag", None)
         if tag and not re.fullmatch(r"tag:yaml.org,2002:(str|int|float|bool|seq|map)", tag):
