@@ -124,6 +124,7 @@ def _situations(table: Scene, is_contest: bool) -> list[Case]:
             [replace(table, seat=1, opening=(RIVAL_OVERBIDS,) * 3), forced_to_four][
                 : 1 if is_contest else 2
             ],
+            needs=("pitcher",),
             occurred=lambda game, _: any(min(hand.scores) < 0 for hand in game.hands),
         ),
         Case(

@@ -30,6 +30,7 @@ from arbiter.workshop.handshake import started
 from arbiter.workshop.hosting import hosting
 from arbiter.workshop.subject import Subject
 from protocol.messages import NO_LIMIT_MS, QUIT
+from protocol.replies import parse_reply
 
 _REMARKS_SHOWN = 6
 
@@ -100,12 +101,17 @@ def _feed(subject: Subject, record: Record, seat: int, comparison: Comparison) -
         news, said = "", subject.take_dialogue()
         comparison.decisions += 1
         if answer != recorded.move:
-            remarks = [x for x in said if x[0] != ">" and not x.lower().startswith("< move")]
+            remarks = list(filter(_is_remark, said))
             comparison.differences.append(Difference(record, position, recorded, answer, remarks))
         if subject.failure:
             return False
     subject.end_game(news)
     return True
+
+
+def _is_remark(line: str) -> bool:
+    mark, text = line[0], line[2:]
+    return mark == "!" or (mark == "<" and parse_reply(text).keyword in ("info", "unknown"))
 
 
 def print_comparison(comparison: Comparison, bot: str, last: Record, seat: int) -> None:
