@@ -177,11 +177,14 @@ class BotPlayer:
             self._cpu_allowed += sum(self.micros) / 1e6 * self._program.cores
         self._chatter.flush()
 
-    def account_for_cpu(self) -> None:
-        if self.channel:
-            used = measure(self.channel.process.pid).cpu_seconds
-            self.idle_cpu_seconds += max(0.0, used - self._cpu_allowed)
-            self._cpu_allowed = used
+    def account_for_cpu(self) -> float:
+        """Returns all the processor time that its live process has used."""
+        if self.channel is None:
+            return 0.0
+        used = measure(self.channel.process.pid).cpu_seconds
+        self.idle_cpu_seconds += max(0.0, used - self._cpu_allowed)
+        self._cpu_allowed = used
+        return used
 
     def close(self) -> None:
         channel, self.channel = self.channel, None

@@ -3,11 +3,11 @@
 Sittings share nothing, so this one function serves a single core, a pool and a cluster.
 """
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from time import monotonic
 from typing import NamedTuple
 
 from arbiter.bots.channel import Channel, dismiss, patrol_table
@@ -80,7 +80,7 @@ def play_sitting(
         with seated(seats, log, channels) as by_seat:
             players = list(by_seat.values())
             table = Table(plan.rules, plan.on_fault, players, log, lambda: patrol_table(channels))
-            started = monotonic()
+            cpu_before = _cpu_seconds()
             for number, board in plan.games[len(digest.numbers) :]:
                 bench.apply(players)
                 game, faults = table.play(number, board)
@@ -91,7 +91,7 @@ def play_sitting(
                 if faults and plan.on_fault == "stop":
                     stopped_by = faults[0]
                     break
-            hogs = _hogs(players, monotonic() - started)
+            hogs = _hogs(players, _cpu_seconds() - cpu_before)
             log[:] = [""]
         for player in players:
             player.flush_remarks()
@@ -102,9 +102,14 @@ def play_sitting(
     return Outcome(digest, frozenset(plan.header.bots[seat] for seat in hogs), stopped_by)
 
 
+def _cpu_seconds() -> float:
+    """Of this process, and of the bots that have ended."""
+    return sum(os.times()[:4])
+
+
 def _hogs(players: list[BotPlayer], seconds: float) -> list[int]:
-    for player in players:
-        player.account_for_cpu()
+    """By their share of the table's processor time, which other load on the host leaves alone."""
+    seconds += sum(player.account_for_cpu() for player in players)
     least = max(_HOG_SECONDS, _HOG_SHARE * seconds)
     return [player.seat for player in players if player.idle_cpu_seconds > least]
 

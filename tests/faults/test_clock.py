@@ -87,22 +87,25 @@ def test_a_bot_that_loads_too_long_is_pointed_to_the_start_clock(tmp_path):
 def test_a_hog_is_named_and_its_rival_is_not_charged_for_it(tmp_path):
     burn = """
         def burn():
-            while time.process_time() < 0.25:
+            while time.process_time() < 0.4:
                 pass
+            mark(str(number))
             time.sleep(100)
         if game == 1 and asks == 1:
-            for _ in range(6):
+            for number in range(6):
                 child(burn)
     """
     think = """
-        if game == 1 and asks == 3:
+        if game == 1 and asks == 2:
             until = time.process_time() + 0.5
             while time.process_time() < until:
                 pass
     """
     hog = scripted(tmp_path, "hog", answered=burn)
     victim = scripted(tmp_path, "victim", ask=think, clock={"move": "1s", "bank": "0s"})
-    played = play(tmp_path, [hog, victim])
+    wait = "if game == 1 and asks == 6:\n    for n in range(6): await_mark(f'../hog/{n}')"
+    patient = scripted(tmp_path, "patient", ask=wait)
+    played = play(tmp_path, [hog, victim, patient], players=3, games=3)
     assert played.faults == []
     (warning,) = re.findall("warning: .*", played.done.stderr)
     assert warning.startswith("warning: hog uses the processor out of its turn")

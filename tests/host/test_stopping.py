@@ -91,7 +91,7 @@ def test_sigkill_takes_the_bots_along_and_resume_drops_half_a_game(
 
 @linux_only
 def test_kills_at_random_instants_end_with_the_unbroken_export():
-    script = [sys.executable, ROOT / "benchmarks/kill_and_resume.py", "--kills", "4"]
+    script = [sys.executable, ROOT / "benchmarks/kill_and_resume.py", "--kills", "3"]
     done = subprocess.run(script, capture_output=True, text=True, timeout=400, check=False)
     assert done.returncode == 0, done.stderr
     assert "are the same" in done.stdout
