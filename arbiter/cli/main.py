@@ -17,12 +17,14 @@ from arbiter.cli.init import init
 from arbiter.cli.new import new
 from arbiter.cli.play import play
 from arbiter.cli.replay import replay
+from arbiter.cli.report import report
 from arbiter.cli.rerun import rerun
 from arbiter.cli.resume import resume
 from arbiter.cli.run import run
 from arbiter.cli.schema import schema
 from arbiter.cli.standings import standings
 from arbiter.cli.verify import verify
+from arbiter.cli.watch import watch
 from arbiter.errors import ArbiterError
 
 COMMANDS = (
@@ -31,6 +33,8 @@ COMMANDS = (
     standings,
     games,
     replay,
+    report,
+    watch,
     verify,
     export,
     new,

@@ -1,0 +1,54 @@
+"""`arbiter report`."""
+
+from pathlib import Path
+
+import click
+
+from arbiter.cli.common import PATH, exclude_option, run_argument, tell
+
+public_option = click.option(
+    "--public", is_flag=True, help="Leave out seeds, commands, standard error and `info`."
+)
+
+
+@click.command(short_help="Write a run's results and replays as a web site.")
+@run_argument
+@click.option("--out", metavar="DIR", type=PATH, help="Default: RUN/report.")
+@public_option
+@click.option(
+    "--for",
+    "entrant",
+    metavar="NAME",
+    help="Like --public, plus this bot's own output and a replay of each of its games.",
+)
+@exclude_option
+@click.option("--all-replays", is_flag=True, help="Give every game of a large run a replay.")
+def report(
+    folder: Path,
+    out: Path | None,
+    public: bool,
+    entrant: str | None,
+    exclude: tuple[str, ...],
+    all_replays: bool,
+) -> None:
+    """Write the web report of RUN: standings, a page a bot, the games and their replays.
+
+    It opens from disk or any static host. An earlier report in the same folder is replaced.
+
+    \b
+    Example:
+      arbiter report runs/league
+      arbiter report runs/league --public --exclude cheat --out site
+    """
+    from arbiter.report.web.audience import Audience
+    from arbiter.report.web.output import write_report
+    from arbiter.report.web.site import FRONT_PAGE, Site
+    from arbiter.tournament.run import Run
+
+    audience = Audience(public or entrant is not None, entrant)
+    site = Site(Run.open(folder), audience, exclude, all_replays)
+    out = out or folder / "report"
+    tell(site.selection.notice)
+    write_report(site, out)
+    tell(audience.notice)
+    click.echo(out / FRONT_PAGE)

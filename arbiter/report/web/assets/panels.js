@@ -1,0 +1,144 @@
+// What stands around the table: scores, points, the hand's moves, the score sheet and rotations.
+"use strict";
+
+const POINT_NAMES = ["High", "Low", "Jack", "Game"];
+const REMARK_LABELS = { info: "info", stdout: "printed", stderr: "stderr", dropped: "dropped" };
+
+const drawName = (name) => make("span.name", { title: name }, name);
+
+function drawScores(replay, state) {
+  const side = (name, index) =>
+    make(
+      "li",
+      {},
+      replay.sides.length < replay.seats.length && make(`span.team.team-${index}`, {}, "ABC"[index]),
+      drawName(name),
+      state.places && make(state.places[index] === 1 ? "span.tag.good" : "span.tag", {}, ordinal(state.places[index])),
+      make("b.score", {}, state.scores[index]),
+    );
+  fill(byId("scores"), replay.sides.map(side));
+}
+
+function drawPoints(replay, state) {
+  const point = ([side, card], index) =>
+    make(
+      "div",
+      { "data-side": side },
+      make(
+        "dt",
+        {},
+        POINT_NAMES[index],
+        card ? drawCard(card, "pip") : side !== null && make("small", {}, `${state.tally[side]} pts`),
+      ),
+      make("dd", {}, side === null ? make("span.quiet", {}, "nobody") : drawName(replay.sides[side])),
+    );
+  byId("points-heading").textContent = state.scored ? "Points" : "Points so far";
+  fill(byId("points"), state.points.map(point));
+}
+
+/** What a step did, in words. */
+function drawDeed(replay, step, state) {
+  const who = drawName(replay.seats[step.seat ?? state.dealer]);
+  if (step.seat === null) return [who, ` deals hand ${state.hand}`];
+  if (step.fault) return [who, " faults: ", make("span.tag.bad", {}, step.fault.kind)];
+  if (step.move === "pass") return [who, " passes"];
+  return state.trump ? [who, " plays ", drawCard(step.move, "pip")] : [who, ` bids ${step.move}`];
+}
+
+function drawRemarks(replay, remarks, view, named = false) {
+  return remarks
+    .filter(([seat]) => view === null || view === seat)
+    .map(([seat, kind, text]) =>
+      make(
+        `div.remark.${kind}`,
+        {},
+        make("small", {}, named && `${replay.seats[seat]}: `, REMARK_LABELS[kind]),
+        make("span", {}, text),
+      ),
+    );
+}
+
+function drawMove(replay, index, view) {
+  const step = replay.steps[index];
+  const isOwn = view === null || view === step.seat;
+  const time = step.time === "auto" ? "by the arbiter" : isOwn && step.time;
+  return make(
+    step.pause ? "li.pause" : "li",
+    { id: `step-${index}` },
+    make(
+      "a.deed",
+      { href: address({ game: replay.game, step: index, seat: view }), tabindex: -1 },
+      make("span", {}, drawDeed(replay, step, replay.states[index])),
+      make("small.time", {}, time),
+    ),
+    drawRemarks(replay, step.remarks ?? [], view),
+    isOwn && step.fault?.reason && make("p.reason", {}, step.fault.reason),
+    isOwn && step.fault?.evidence && make("pre", {}, step.fault.evidence),
+    step.story?.map((line) => make("p.story", {}, line)),
+    index === replay.steps.length - 1 && drawRemarks(replay, replay.closing, view, true),
+  );
+}
+
+function drawLog(replay, index, view) {
+  const { hand } = replay.states[index];
+  const moves = [];
+  for (let at = replay.deals[hand - 1]; at <= index; at++) moves.push(drawMove(replay, at, view));
+  moves.at(-1).setAttribute("aria-current", "step");
+  byId("log-heading").textContent = `Hand ${hand} of ${replay.deals.length}`;
+  const log = byId("log");
+  const changed = log.lastChild?.id !== moves.at(-1).id;
+  fill(log, moves);
+  if (changed) log.scrollTop = log.lastChild.offsetTop;
+}
+
+function drawCaption(replay, index, view) {
+  const step = replay.steps[index];
+  const info = (step.remarks ?? []).filter(([, kind]) => kind === "info");
+  const caption = make(
+    "p",
+    {},
+    make("span", {}, drawDeed(replay, step, replay.states[index]), ". "),
+    step.story && make("b", {}, step.story.at(-1)),
+    drawRemarks(replay, info.slice(-1), view),
+  );
+  fill(byId("caption"), [...caption.childNodes]);
+}
+
+function drawSheet(replay, current, view) {
+  const heading = (kind, text) => make(kind, { scope: "col" }, text);
+  const row = (hand, index) =>
+    make(
+      "tr",
+      { "aria-current": index + 1 === current && "true" },
+      make(
+        "th.text",
+        { scope: "row" },
+        make("a", { href: address({ game: replay.game, hand: index + 1, seat: view }) }, `Hand ${index + 1}`),
+      ),
+      make(
+        "td.text",
+        {},
+        hand.pitched && [drawName(hand.pitched), " "],
+        make(`span.tag${{ made: ".good", set: ".bad" }[hand.outcome] ?? ""}`, {}, hand.outcome),
+      ),
+      hand.scores.map((score) => make("td", {}, score)),
+    );
+  const sides = replay.sides.map((name) => heading("th", drawName(name)));
+  fill(byId("sheet"), [
+    make("thead", {}, make("tr", {}, heading("th.text", "After"), heading("th.text", "Pitch"), sides)),
+    make("tbody", {}, replay.hands.map(row)),
+  ]);
+}
+
+function drawRotations(replay, hand, view) {
+  const rotations = replay.rotations ?? [];
+  const row = ({ game, sides, places, scores }) =>
+    make(
+      "tr",
+      { id: `rotation-${game}`, "aria-current": game === replay.game && "true" },
+      make("th.text", { scope: "row" }, make("a", { href: address({ game, hand, seat: view }) }, `Game ${game}`)),
+      make("td.text", {}, resultList(sides, places, scores)),
+    );
+  byId("rotations-panel").hidden = rotations.length < 2;
+  fill(byId("rotations"), rotations.map(row));
+}

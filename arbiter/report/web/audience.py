@@ -1,0 +1,43 @@
+"""Who a report is for, which settles whose secrets it may hold."""
+
+from dataclasses import dataclass
+
+from arbiter.errors import InputError, suggest
+from arbiter.tournament.standings import Standings
+
+
+@dataclass(frozen=True)
+class Audience:
+    public: bool = False
+    entrant: str | None = None
+    """The one bot whose output a public report keeps."""
+
+    def reads(self, bot: str) -> bool:
+        """Whether what this bot wrote, and the evidence against it, may be shown."""
+        return not self.public or bot == self.entrant
+
+    def check(self, standings: Standings) -> None:
+        match = standings.match
+        names = [bot.name for bot in match.bots] + [dropped.name for dropped in match.dropped]
+        if self.entrant is not None and self.entrant not in names:
+            cure = suggest(self.entrant, names)
+            raise InputError(f"no bot in this run is named `{self.entrant}`; {cure}")
+        if self.entrant in standings.excluded:
+            raise InputError(
+                f"--exclude leaves out every game of `{self.entrant}`, which --for asks for; "
+                "use one or the other"
+            )
+
+    @property
+    def notice(self) -> str:
+        if not self.public:
+            return (
+                "This report is private: it holds the seeds, the bots' commands, folders and env, "
+                "their standard error and their `info`. Use --public for one to publish."
+            )
+        if self.entrant is None:
+            return "This report is public: it holds no seeds, commands, standard error or `info`."
+        return (
+            f"This report is for {self.entrant}: it holds that bot's own output, and no seeds, "
+            "commands or output of any other."
+        )

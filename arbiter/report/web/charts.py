@@ -1,0 +1,57 @@
+"""The geometry of the charts. Positions are percentages, so that a chart fits any width."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from arbiter.stats.sprt import SequentialTest
+from arbiter.tournament.standings import Row
+
+_MOST_POINTS = 800
+_SHADES = 4
+
+
+class Axis(NamedTuple):
+    least: float
+    most: float
+
+    def at(self, value: float) -> float:
+        return round(100 * (value - self.least) / (self.most - self.least), 2)
+
+    def percent(self, value: float) -> str:
+        return f"{self.at(value)}%"
+
+    def ticks(self, most: int) -> range:
+        """Round whole numbers, a step of 1, 2 or 5 times a power of ten apart."""
+        rough = max(1.0, abs(self.most - self.least) / most)
+        power = 10 ** math.floor(math.log10(rough))
+        step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
+        low, high = sorted(self)
+        return range(math.ceil(low / step) * step, math.floor(high) + 1, step)
+
+
+class RatioPath(NamedTuple):
+    across: Axis
+    down: Axis
+    points: str
+
+
+def rating_axis(rows: Sequence[Row]) -> Axis:
+    ends = [-1, 1, *(end for row in rows if row.estimate.games for end in row.estimate.rating_ci)]
+    margin = (max(ends) - min(ends)) * 0.08
+    return Axis(min(ends) - margin, max(ends) + margin)
+
+
+def sprt_path(test: SequentialTest) -> RatioPath:
+    ratios = [0.0, *test.path]
+    low, high = min(test.lower, *ratios), max(test.upper, *ratios)
+    margin = (high - low) * 0.14
+    across, down = Axis(0, max(1, test.boards) * 1.03), Axis(high + margin, low - margin)
+    boards = [*range(0, test.boards, 1 + test.boards // _MOST_POINTS), test.boards]
+    return RatioPath(across, down, " ".join(f"{across.at(b)},{down.at(ratios[b])}" for b in boards))
+
+
+def shade(score: float) -> str:
+    """The class of a head-to-head share. Most lie near a half, so the steps are finer there."""
+    depth = min(_SHADES, int(math.sqrt(abs(score - 0.5) * 2) * (_SHADES + 1)))
+    return f"{'ahead' if score > 0.5 else 'behind'}-{depth}" if depth else "level"

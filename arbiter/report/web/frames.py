@@ -1,0 +1,183 @@
+"""A game as the viewer draws it: what lies on the table after each step.
+
+A step holds only what it changed; of a list, only the changed items, by index. What the audience
+may not read, or the chosen seat could not see, is left out here, never merely hidden in the page.
+"""
+
+from collections.abc import Iterable
+from itertools import groupby
+from typing import Any
+
+from arbiter.report.story import bid_story, ending_story, point_stories, seat_names, side_names
+from arbiter.report.web.audience import Audience
+from arbiter.report.wording import milliseconds, rules_name
+from arbiter.rules.cards import SUIT_NAMES, cards_in
+from arbiter.rules.game import Event, Game, Hand
+from arbiter.rules.scoring import Points, award_points, point_bits
+from arbiter.transcript.lines import Fault
+from arbiter.transcript.record import Record, Remark, Step
+
+Json = dict[str, Any]
+
+_FACE_DOWN = "??"
+_PAUSES = ("pitcher", "trick", "score", "over")
+_NO_POINTS = [(None, None)] * len(Points._fields)
+
+
+def game_frames(record: Record, audience: Audience, seat: int | None = None) -> Json:
+    table, game = _Table(record, audience, seat), record.game
+    return {
+        "game": record.number,
+        "board": record.board.number,
+        "rules": f"{rules_name(game.rules, game.players)}, to {game.rules.target}",
+        "seats": table.names,
+        "sides": table.sides,
+        "sideOf": [each % game.rules.sides for each in range(game.players)],
+        "onlySeat": seat,
+        "steps": [table.advance(*each) for each in record.steps()],
+        "closing": table.remarks(record.closing_remarks()) if record.remarks else [],
+        "hands": [_summary(hand, table.sides) for hand in game.hands],
+    }
+
+
+def _summary(hand: Hand, sides: list[str]) -> Json:
+    if hand.made is not None:
+        outcome = "made" if hand.made else "set"
+    else:
+        all_passed = not hand.bid and len(hand.bids) == len(hand.dealt)
+        outcome = "thrown in" if all_passed else "cut short"
+    pitched = "" if hand.pitcher is None else f"{sides[hand.pitcher % len(sides)]} bid {hand.bid}"
+    return {"pitched": pitched, "outcome": outcome, "scores": hand.scores}
+
+
+def _points_so_far(game: Game) -> list[tuple[int | None, str | None]]:
+    """Each point's side and card, as if the tricks so far were all: it betrays no hidden card."""
+    assert game.trump is not None
+    gathered = sum(game.taken)
+    seen = [dealt & gathered for dealt in game.dealt]
+    points = award_points(game.rules, game.trump, seen, game.taken, game.tally)
+    cards = [next(iter(cards_in(bit)), None) for bit in point_bits(game.trump, seen)]
+    return list(zip(points, [*cards, None], strict=True))
+
+
+class _Table:
+    def __init__(self, record: Record, audience: Audience, seat: int | None) -> None:
+        bots = record.header.bots
+        self.names = seat_names(bots)
+        self.sides = side_names(bots, record.game.rules.sides)
+        self._open = [seat in (None, each) for each in range(len(bots))]
+        self._readable = [self._open[each] and audience.reads(bot) for each, bot in enumerate(bots)]
+        self._state: Json = {}
+        self._changes: Json = {}
+
+    def advance(self, game: Game, step: Step) -> Json:
+        self._changes = {}
+        told: Json = {"seat": step.seat, "set": self._changes}
+        if step.seat is None:
+            self._deal(game)
+        elif step.fault:
+            self._set_item("faults", step.seat, step.fault.kind)
+            told["fault"] = self._fault(step.fault)
+        else:
+            told["move"] = step.move
+            if step.micros is None:
+                told["time"] = "auto"
+            elif self._open[step.seat]:
+                told["time"] = milliseconds(step.micros)
+        if story := [line for event in step.events for line in self._happen(game, event)]:
+            told["story"] = story
+        if step.remarks and (remarks := self.remarks(step.remarks)):
+            told["remarks"] = remarks
+        if step.seat is None or step.fault or step.events[-1][0] in _PAUSES:
+            told["pause"] = 1
+        playing = game.turn is not None and game.kind == "play" and self._open[game.turn]
+        self._set(turn=game.turn, legal=" ".join(game.options) if playing else "")
+        return told
+
+    def remarks(self, remarks: Iterable[Remark]) -> list[tuple[int, str, str]]:
+        """Seat, kind and text, with a run of lines as one text."""
+        readable = (remark for remark in remarks if self._readable[remark.seat])
+        return [
+            (seat, kind, "\n".join(remark.text for remark in run))
+            for (seat, kind), run in groupby(readable, lambda remark: (remark.seat, remark.kind))
+        ]
+
+    def _fault(self, fault: Fault) -> Json:
+        # The reason for an illegal move lists the legal ones, which only that seat knew.
+        return {
+            "kind": fault.kind,
+            "reason": fault.reason if self._open[fault.seat] else "",
+            "evidence": fault.evidence if self._readable[fault.seat] else "",
+        }
+
+    def _deal(self, game: Game) -> None:
+        seats = range(game.players)
+        self._set(hand=game.hand_number, dealer=game.dealer, pitcher=None, trump=None)
+        self._set(winning=None, taker=None, scored=False)
+        self._set_lists(
+            cards=[self._held(game, seat) for seat in seats],
+            bids=[None for _ in seats],
+            trick=[None for _ in seats],
+            tricks=[0 for _ in seats],
+            points=_NO_POINTS,
+            tally=game.tally,
+            scores=game.scores,
+        )
+
+    def _happen(self, game: Game, event: Event) -> list[str]:
+        """Put an event on the table. Returns what there is to say of it."""
+        match event:
+            case ("bid", seat, bid):
+                self._set_item("bids", seat, bid)
+            case ("pitcher", seat, bid):
+                self._set(pitcher=seat)
+                return [f"{self.names[seat]} pitches for {bid}."]
+            case ("play", seat, card):
+                if self._state["taker"] is not None:
+                    self._set_lists(trick=[None] * game.players)
+                self._set(winning=game.winning, taker=None)
+                self._set_item("trick", seat, card)
+                self._set_item("cards", seat, self._held(game, seat))
+            case ("trump", suit):
+                self._set(trump=suit)
+                return [f"{SUIT_NAMES[suit].capitalize()} are trump."]
+            case ("trick", seat):
+                self._set(taker=seat)
+                self._set_item("tricks", seat, game.tricks.count(seat))
+                self._set_lists(points=_points_so_far(game), tally=game.tally)
+                return [f"{self.names[seat]} takes trick {len(game.tricks)}."]
+            case ("points", *_):
+                self._set(scored=True)
+                hand = game.hands[-1]
+                return [
+                    f"{point} to {'nobody' if side is None else self.sides[side]}: {why}."
+                    for point, side, _, why in point_stories(hand, game.rules, self.sides)
+                ]
+            case ("score", scores):
+                self._set_lists(scores=scores)
+                if game.hands[-1].made is None:
+                    return ["All pass, so the hand is thrown in."]
+                return [bid_story(game.hands[-1], self.sides)]
+            case ("over", places):
+                self._set_lists(places=places)
+                return [ending_story(game, self.sides)]
+        return []
+
+    def _held(self, game: Game, seat: int) -> str:
+        cards = game.cards(seat)
+        return " ".join(cards if self._open[seat] else [_FACE_DOWN] * len(cards))
+
+    def _set(self, **values: object) -> None:
+        for key, value in values.items():
+            if key not in self._state or self._state[key] != value:
+                self._state[key] = self._changes[key] = value
+
+    def _set_lists(self, **lists: Iterable[object]) -> None:
+        for key, values in lists.items():
+            for index, value in enumerate(values):
+                self._set_item(key, index, value)
+
+    def _set_item(self, key: str, index: int, value: object) -> None:
+        items = self._state.setdefault(key, {})
+        if index not in items or items[index] != value:
+            items[index] = self._changes.setdefault(key, {})[index] = value

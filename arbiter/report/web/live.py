@@ -1,0 +1,74 @@
+"""The newest snapshot of a run that is being played.
+
+It is renewed only when a reader asks, the run has changed, and the work done since the last
+renewal has been followed by a rest several times as long.
+"""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from arbiter.errors import ArbiterError
+from arbiter.report.web.audience import Audience
+from arbiter.report.web.site import Site
+from arbiter.tournament.folder import RUN_FILE, TRANSCRIPTS
+from arbiter.tournament.run import Run
+
+_LEAST_SECONDS = 1.0
+_SECONDS_PER_SECOND_OF_WORK = 10
+
+
+class LiveSite:
+    def __init__(
+        self, folder: Path, audience: Audience, exclude: Sequence[str], warn: Callable[[str], None]
+    ) -> None:
+        self._folder, self._audience, self._exclude, self._warn = folder, audience, exclude, warn
+        self._lock = threading.Lock()
+        self._stamps = self._read_stamps()
+        self._site = self._snapshot()
+        self._problem = ""
+        self._looked_at, self._work_before = time.monotonic(), time.process_time()
+
+    def edition(self) -> str:
+        """The name of the newest snapshot."""
+        with self._lock:
+            self._renew()
+            return self._site.edition or ""
+
+    def file(self, path: str) -> bytes | None:
+        with self._lock:
+            self._renew()
+            return self._site.file(path)
+
+    def _snapshot(self) -> Site:
+        run, edition = Run.open(self._folder), str(time.time_ns())
+        return Site(run, self._audience, self._exclude, all_replays=True, edition=edition)
+
+    def _renew(self) -> None:
+        work = time.process_time() - self._work_before
+        rest = max(_LEAST_SECONDS, work * _SECONDS_PER_SECOND_OF_WORK)
+        if time.monotonic() < self._looked_at + rest:
+            return
+        self._looked_at, self._work_before = time.monotonic(), time.process_time()
+        if (stamps := self._read_stamps()) == self._stamps:
+            return
+        self._stamps = stamps
+        try:
+            self._site = self._snapshot()
+        except (ArbiterError, OSError) as error:
+            if str(error) != self._problem:
+                self._warn(f"{error}. The pages show the run as it last was")
+            self._problem = str(error)
+
+    def _read_stamps(self) -> dict[Path, tuple[int, int]]:
+        paths, stamps = [self._folder / RUN_FILE], {}
+        with suppress(OSError):
+            paths += map(Path, os.scandir(self._folder / TRANSCRIPTS))
+        for path in paths:
+            with suppress(OSError):
+                status = path.stat()
+                stamps[path] = (status.st_size, status.st_mtime_ns)
+        return stamps

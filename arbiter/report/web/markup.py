@@ -1,0 +1,85 @@
+"""Templates, assets and data, turned into a page's text. Whatever goes in is escaped."""
+
+import json
+import shlex
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from arbiter import __version__
+from arbiter.report.web import charts
+from arbiter.report.wording import chance, listed, milliseconds, signed
+from arbiter.text import counted, printable
+
+_ASSETS = files("arbiter.report.web") / "assets"
+
+
+def asset_names() -> list[str]:
+    return sorted(each.name for each in _ASSETS.iterdir() if each.name.endswith((".css", ".js")))
+
+
+def asset(name: str) -> str:
+    return (_ASSETS / name).read_text(encoding="utf-8")
+
+
+def render(template: str, **values: object) -> bytes:
+    return _environment().get_template(template).render(values).encode()
+
+
+def script_json(value: object) -> str:
+    """JSON that can't end the script element that holds it."""
+    return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def data_script(value: object) -> bytes:
+    """Data for `load` in common.js: a page on disk may not fetch, but may run a script."""
+    return f"document.currentScript.payload={script_json(value)};\n".encode()
+
+
+def policy(script: str, style: str, connect: str = "'none'") -> str:
+    """A Content-Security-Policy that allows these sources and nothing else."""
+    return (
+        f"default-src 'none'; script-src {script}; style-src {style}; connect-src {connect}; "
+        "img-src data:; base-uri 'none'; form-action 'none'"
+    )
+
+
+def _shown(value: object) -> object:
+    return printable(value, keep="\n\t") if type(value) is str else value
+
+
+def _with_code(sentence: str) -> Markup:
+    """Words between backticks, set as code."""
+    parts = printable(sentence).split("`")
+    if len(parts) % 2 == 0:
+        return escape("`".join(parts))
+    code = Markup("<code>{}</code>")
+    return Markup().join(code.format(part) if at % 2 else part for at, part in enumerate(parts))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("arbiter.report.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_shown,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals.update(arbiter_version=__version__, charts=charts)
+    environment.filters.update(
+        chance=chance,
+        command=shlex.join,
+        counted=counted,
+        listed=listed,
+        milliseconds=milliseconds,
+        number=lambda number: f"{round(number, 1):,}".removesuffix(".0"),
+        percent=lambda share, decimals=0: f"{share:.{decimals}%}",
+        signed=signed,
+        with_code=_with_code,
+    )
+    return environment

@@ -1,0 +1,70 @@
+"""A report's folder. It lists its own files, and nothing that is not listed is ever removed.
+
+The list is written before the files and replaced only once they are gone, so a report that was
+cut short can always be written over.
+"""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+from arbiter.errors import InputError
+from arbiter.files import writing
+from arbiter.report.web.site import FRONT_PAGE, Site
+from arbiter.tournament.folder import flocked
+
+_LIST = ".report-files"
+_HEADING = "pitch-arbiter wrote these files, and replaces them with the next report:"
+_FINDER_LITTER = ".DS_Store"
+
+
+def write_report(site: Site, folder: Path) -> None:
+    if os.path.lexists(folder) and not folder.is_dir():
+        raise InputError(f"{folder} is not a folder; choose another --out")
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        with flocked(folder, fcntl.LOCK_EX | fcntl.LOCK_NB):
+            _clear(folder)
+            (folder / _LIST).write_text("\n".join([_HEADING, *site.paths(), ""]))
+            for path, content in site.files():
+                (folder / path).parent.mkdir(parents=True, exist_ok=True)
+                (folder / path).write_bytes(content)
+
+
+def _clear(folder: Path) -> None:
+    files = _listed(folder)
+    folders = {str(parent) for path in files for parent in PurePosixPath(path).parents}
+    found = []
+    for path, entry in _contents(folder):
+        if entry.is_dir(follow_symlinks=False):
+            is_ours = path in folders
+        else:
+            is_ours = not entry.is_symlink() and (path in files or entry.name == _FINDER_LITTER)
+        if not is_ours:
+            raise InputError(
+                f"{folder} holds {path}, which is no part of an earlier report, so nothing was "
+                "written. Move that away, or choose another --out"
+            )
+        found.append(path)
+    (folder / FRONT_PAGE).unlink(missing_ok=True)  # first, so that half a report never looks whole
+    for path in reversed(found):
+        if path in folders:
+            (folder / path).rmdir()
+        elif path != _LIST:
+            (folder / path).unlink(missing_ok=True)
+
+
+def _listed(folder: Path) -> set[str]:
+    if not (folder / _LIST).is_file():
+        return set()
+    lines = (folder / _LIST).read_text(errors="replace").splitlines()
+    return {_LIST, *lines[1:]} if lines[:1] in ([], [_HEADING]) else set()
+
+
+def _contents(folder: Path, prefix: str = "") -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """Each folder comes before what it holds."""
+    for entry in list(os.scandir(folder)):
+        yield prefix + entry.name, entry
+        if entry.is_dir(follow_symlinks=False):
+            yield from _contents(Path(entry.path), f"{prefix}{entry.name}/")

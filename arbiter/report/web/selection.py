@@ -1,0 +1,54 @@
+"""Which games get a replay. They are whole boards, so that rotations can be compared."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import ceil
+
+from arbiter.config.match import Match
+from arbiter.rules.cards import HAND_SIZE
+from arbiter.text import counted
+from arbiter.tournament.listing import GameRow
+
+MOVES_BY_DEFAULT = 300_000
+"""Counted in moves, since one game can be fifty times as long as another."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    games: frozenset[int]
+    notice: str
+
+
+def select_all(boards: Mapping[int, Sequence[GameRow]]) -> Selection:
+    games = frozenset(row.number for rows in boards.values() for row in rows)
+    return Selection(games, "Every game has a replay.")
+
+
+def select_some(
+    boards: Mapping[int, Sequence[GameRow]], match: Match, entrant: str | None
+) -> Selection:
+    hands = sum(row.hands for rows in boards.values() for row in rows)
+    stride = ceil(hands * match.players * (1 + HAND_SIZE) / MOVES_BY_DEFAULT)
+    own = {number for number, bot in enumerate(match.bots) if bot.name == entrant}
+    seen: set[int] = set()
+    games: set[int] = set()
+    for position, rows in enumerate(boards.values()):
+        lineup = rows[0].lineup
+        if (
+            position % stride == 0
+            or any(row.faults for row in rows)
+            or not own.isdisjoint(lineup)
+            or not seen.issuperset(lineup)
+        ):
+            seen.update(lineup)
+            games.update(row.number for row in rows)
+    total = sum(map(len, boards.values()))
+    if len(games) == total:
+        return select_all(boards)
+    entrants = f"every board of {entrant}, " if own else ""
+    return Selection(
+        frozenset(games),
+        f"{len(games):,} of {counted(total, 'game')} have a replay: every board with a fault, "
+        f"{entrants}each bot's first board, and one board in {stride:,} of the run. "
+        "`arbiter report --all-replays` writes them all.",
+    )

@@ -1,0 +1,65 @@
+"""The server of `watch`. It answers on loopback, from memory: no URL ever names a file."""
+
+import errno
+import os
+import socket
+from pathlib import PurePosixPath
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from arbiter.errors import ArbiterError, InputError
+from arbiter.report.web.live import LiveSite
+from arbiter.report.web.site import FRONT_PAGE
+
+LOOPBACK = "127.0.0.1"
+
+_NICENESS = 10
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_HEADERS = {
+    "Cache-Control": "no-store",
+    # The data are scripts, which any other site could otherwise load and read.
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+}
+
+
+def listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server((LOOPBACK, port))
+    except OSError as error:
+        why = "is in use" if error.errno == errno.EADDRINUSE else "can't be opened by this user"
+        raise InputError(
+            f"port {port} {why}; choose another with --port, or any free one with --port 0"
+        ) from None
+
+
+def serve(site: LiveSite, listener: socket.socket) -> None:
+    """Until a signal, which is raised again once the server has stopped."""
+
+    def answer(request: Request) -> Response:
+        path = request.path_params["path"] or FRONT_PAGE
+        try:
+            content = site.edition() if path == "edition" else site.file(path)
+        except (ArbiterError, OSError):
+            problem = "This part of the run can't be read; `arbiter verify` says why."
+            return Response(problem, 500, _HEADERS, "text/plain")
+        if content is None:
+            return Response("The report has no such page.", 404, _HEADERS, "text/plain")
+        kind = _TYPES.get(PurePosixPath(path).suffix, "text/plain")
+        return Response(content, 200, _HEADERS, kind)
+
+    hosts = Middleware(TrustedHostMiddleware, allowed_hosts=[LOOPBACK, "localhost"])
+    app = Starlette(routes=[Route("/{path:path}", answer)], middleware=[hosts])
+    config = uvicorn.Config(
+        app, log_level="error", lifespan="off", ws="none", timeout_graceful_shutdown=5
+    )
+    config.load()
+    os.nice(_NICENESS)
+    uvicorn.Server(config).run([listener])

@@ -1,0 +1,52 @@
+"""One game as one file, with the viewer inside it. It never holds a seed."""
+
+import base64
+import hashlib
+from pathlib import Path
+
+from markupsafe import Markup
+
+from arbiter.errors import InputError
+from arbiter.files import replacing
+from arbiter.report.web.audience import Audience
+from arbiter.report.web.frames import game_frames
+from arbiter.report.web.markup import asset, policy, render, script_json
+from arbiter.transcript.record import Record
+
+_STYLES = ("report.css", "viewer.css")
+_SCRIPTS = ("common.js", "table.js", "panels.js", "viewer.js")
+_OPENING = b"<!doctype html"
+
+
+def write_game_page(record: Record, file: Path, seat: int | None) -> None:
+    """With a seat, the file holds only what that seat saw and wrote."""
+    _check_target(file)
+    style, script = ("\n".join(map(asset, names)) for names in (_STYLES, _SCRIPTS))
+    page = render(
+        "single.html",
+        title=f"Game {record.number} · {record.header.match}",
+        match_name=record.header.match,
+        policy=policy(_hash_source(script), _hash_source(style)),
+        style=Markup(style),
+        script=Markup(script),
+        frames=Markup(script_json(game_frames(record, Audience(), seat))),
+    )
+    with replacing(file) as draft:
+        draft.write(page)
+
+
+def _check_target(file: Path) -> None:
+    """A slip of the hand must not cost a transcript or a bot's source."""
+    if not file.parent.is_dir():
+        raise InputError(f"{file}: there is no folder {file.parent}; make it first")
+    if not file.exists():
+        return
+    if file.is_file():
+        with file.open("rb") as old:
+            if old.read(len(_OPENING)).lower() in (_OPENING, b""):
+                return
+    raise InputError(f"{file} exists and is not a web page; give --html another name")
+
+
+def _hash_source(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"

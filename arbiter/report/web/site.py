@@ -1,0 +1,184 @@
+"""Every file of a report, made on request from one snapshot of a run.
+
+`report` writes them to disk and `watch` serves them. No file's name comes from a bot's.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from arbiter.report.story import side_names
+from arbiter.report.verdict import verdict
+from arbiter.report.web.audience import Audience
+from arbiter.report.web.frames import game_frames
+from arbiter.report.web.markup import asset, asset_names, data_script, policy, render
+from arbiter.report.web.rounds import swiss_rounds
+from arbiter.report.web.selection import Selection, select_all, select_some
+from arbiter.report.wording import match_line
+from arbiter.rules.auction import highest_bid
+from arbiter.tournament.listing import GameRow, game_rows
+from arbiter.tournament.run import Run
+from arbiter.tournament.standings import Row, standings_of
+from arbiter.transcript.lines import Fault
+from arbiter.transcript.record import Record
+from protocol.messages import FAULT_KINDS
+
+FRONT_PAGE = "index.html"
+
+_REPLAY = re.compile(r"replays/[0-9]+/([0-9]{1,12})\.js")
+_OWN_FILES = "'self' file:"
+_SKIMS_PER_READING = 8
+"""Finding one game in a transcript costs about this many times less than reading all."""
+
+
+class BotFault(NamedTuple):
+    game: int
+    fault: Fault
+
+
+def replay_path(game: int) -> str:
+    """viewer.js spells the same path."""
+    return f"replays/{game // 1000}/{game}.js"
+
+
+class Site:
+    def __init__(
+        self,
+        run: Run,
+        audience: Audience,
+        exclude: Sequence[str] = (),
+        all_replays: bool = False,
+        edition: str | None = None,
+    ) -> None:
+        """`edition` names this snapshot, for pages that keep themselves up to date."""
+        self.standings = standings_of(run, exclude)
+        audience.check(self.standings)
+        self.edition = edition
+        self._run, self._audience, self._all_replays = run, audience, all_replays
+        self._names = [bot.name for bot in run.match.bots]
+        self._made: dict[str, bytes] = {}
+        self._makers: dict[str, Callable[[], bytes]] = {
+            **{f"assets/{name}": partial(_asset_file, name) for name in asset_names()},
+            **{f"bot-{row.bot + 1}.html": partial(self._bot, row) for row in self.standings.rows},
+            "game-list.js": self._game_list,
+            "games.html": partial(self._page, "games.html", fault_kinds=FAULT_KINDS),
+            "replay.html": partial(self._page, "replay.html"),
+            FRONT_PAGE: self._front,
+        }
+
+    @cached_property
+    def selection(self) -> Selection:
+        if self._all_replays:
+            return select_all(self._boards)
+        return select_some(self._boards, self._run.match, self._audience.entrant)
+
+    def paths(self) -> list[str]:
+        return [*map(replay_path, sorted(self.selection.games)), *self._makers]
+
+    def files(self) -> Iterator[tuple[str, bytes]]:
+        """All of them, with the front page last."""
+        for record in self._selected_records():
+            yield replay_path(record.number), self._replay(record)
+        for path, make in self._makers.items():
+            yield path, make()
+
+    def file(self, path: str) -> bytes | None:
+        if path in self._makers:
+            if path not in self._made:
+                self._made[path] = self._makers[path]()
+            return self._made[path]
+        found = _REPLAY.fullmatch(path)
+        if found and (game := int(found[1])) in self.selection.games and path == replay_path(game):
+            return self._replay(self._run.record(game))
+        return None
+
+    @cached_property
+    def _rows(self) -> list[GameRow]:
+        return list(game_rows(self.standings.counted))
+
+    @cached_property
+    def _boards(self) -> dict[int, list[GameRow]]:
+        boards: dict[int, list[GameRow]] = {}
+        for row in self._rows:
+            boards.setdefault(row.board, []).append(row)
+        return boards
+
+    @cached_property
+    def _faults(self) -> dict[int, list[BotFault]]:
+        faults: dict[int, list[BotFault]] = {}
+        for _, sitting, digest in self.standings.counted:
+            for game, fault in digest.faults:
+                bot = sitting.lineup[fault.seat % len(sitting.lineup)]
+                faults.setdefault(bot, []).append(BotFault(game, fault))
+        return faults
+
+    def _selected_records(self) -> Iterator[Record]:
+        for _, sitting, digest in self.standings.counted:
+            wanted = self.selection.games.intersection(digest.numbers)
+            if len(wanted) * _SKIMS_PER_READING < len(digest.numbers):
+                yield from map(self._run.record, wanted)
+            else:
+                yield from (each for each in self._run.records_of(sitting) if each.number in wanted)
+
+    def _page(self, template: str, **values: object) -> bytes:
+        return render(
+            template,
+            standings=self.standings,
+            match=self._run.match,
+            match_line=match_line(self._run.match),
+            names=self._names,
+            audience=self._audience,
+            edition=self.edition,
+            policy=policy(_OWN_FILES, _OWN_FILES, "'self'" if self.edition else "'none'"),
+            replay_notice=None if self._all_replays else self.selection.notice,
+            **values,
+        )
+
+    def _front(self) -> bytes:
+        is_swiss = self._run.match.format == "swiss"
+        rounds = swiss_rounds(self._run, self.standings) if is_swiss else {}
+        return self._page("index.html", verdict=verdict(self.standings), swiss=rounds)
+
+    def _bot(self, row: Row) -> bytes:
+        rules = self._run.match.rules
+        return self._page(
+            "bot.html",
+            row=row,
+            bids=range(rules.min_bid, highest_bid(rules) + 1),
+            faults=sorted(self._faults.get(row.bot, [])),
+        )
+
+    def _game_list(self) -> bytes:
+        lineups: dict[tuple[int, ...], int] = {}
+        replays = self.selection.games
+        games = [
+            (
+                row.number, row.board, row.round, lineups.setdefault(row.lineup, len(lineups)),
+                row.places, row.scores, row.hands, int(row.number in replays),
+                [(fault.seat % len(row.lineup), fault.kind) for fault in row.faults],
+            )
+            for row in self._rows
+        ]  # fmt: skip
+        return data_script({"names": self._names, "lineups": list(lineups), "games": games})
+
+    def _replay(self, record: Record) -> bytes:
+        frames = game_frames(record, self._audience)
+        frames["rotations"] = list(map(self._rotation, self._boards[record.board.number]))
+        if not self._audience.public:
+            frames["seed"] = record.board.seed.hex()
+        return data_script(frames)
+
+    def _rotation(self, row: GameRow) -> dict[str, object]:
+        sides = len(row.lineup)
+        bots = [self._names[bot] for bot in row.lineup] * (self._run.match.players // sides)
+        return {
+            "game": row.number,
+            "sides": side_names(bots, sides),
+            "places": row.places,
+            "scores": row.scores,
+        }
+
+
+def _asset_file(name: str) -> bytes:
+    return asset(name).encode()
