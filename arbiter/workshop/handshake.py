@@ -29,35 +29,35 @@ def started(seat: Seat, noise: Noise = quiet) -> Subject:
 
 def shake_hands(seat: Seat) -> tuple[Subject, str]:
     """The first process, and the likely cure if it has failed."""
-    limit = seat.timing.start
-    is_hurried = limit is None or limit > _PATIENCE_MS
-    hurried = seat._replace(timing=replace(seat.timing, start=_PATIENCE_MS))
-    subject = started(hurried if is_hurried else seat)
-    if subject.failure is None:
-        return subject, ""
-    is_silent = subject.was_running and subject.failure.kind == "start"
-    if is_silent and not subject.was_working and (cure := _cure_if_loaded(seat, subject)):
-        return subject, cure
-    if is_silent and is_hurried:
-        subject = started(seat)
+    patience = min(seat.timing.start or _PATIENCE_MS, _PATIENCE_MS)
+    subject = started(seat._replace(timing=replace(seat.timing, start=patience)))
+    if subject.failure and subject.failure.kind == "start" and subject.was_running:
+        if not subject.was_working and (cure := _cure_if_loaded(seat, subject, patience)):
+            return subject, cure
+        if patience != seat.timing.start:
+            subject = started(seat)
+    return subject, _usual_cure(seat, subject) if subject.failure else ""
+
+
+def _usual_cure(seat: Seat, subject: Subject) -> str:
     if subject.was_running:
-        return subject, f"Answer `hello 1` with `ready`, within `clock.start`. {FLUSH_CURE}"
+        return f"Answer `hello 1` with `ready`, within `clock.start`. {FLUSH_CURE}"
     where = f" in {seat.program.folder}" if seat.program.folder else ""
     cure = f"See that `{shlex.join(seat.program.argv)}` runs{where}, and answers `hello 1`."
     if seat.program.confinement:
         cure += " It is confined: it sees its own folder, read-only, the runtimes and `mounts`."
-    return subject, cure
+    return cure
 
 
-def _cure_if_loaded(seat: Seat, silent: Subject) -> str | None:
+def _cure_if_loaded(seat: Seat, silent: Subject, waited_ms: int) -> str | None:
     """A bot that soon ends with its input was not loading. Its end may also flush its output."""
-    twin = Subject(seat)
+    twin, began = Subject(seat), monotonic()
     twin.launch()
-    began = monotonic()
-    has_ended = twin.channel is not None and twin.send_away(None, _PATIENCE_MS / 2) is not None
+    has_ended = twin.channel is not None and twin.send_away(None, waited_ms / 2) is not None
     seconds = monotonic() - began
     twin.close()
-    if not has_ended:
+    # On a busy host the allowance stretches, and a slow bot could finish loading within it.
+    if not has_ended or seconds * 1000 > 0.8 * waited_ms:
         return None
     assert silent.failure is not None
     if any(line.lower().split()[:2] == ["<", "ready"] for line in twin.take_dialogue()):
@@ -65,8 +65,8 @@ def _cure_if_loaded(seat: Seat, silent: Subject) -> str | None:
         silent.failure = BotError("start", reason)
         return FLUSH_CURE
     reason = (
-        f"sat idle for {duration(min(seat.timing.start or _PATIENCE_MS, _PATIENCE_MS))} without "
-        f"saying `ready`. It is not loading: with its input closed, it ends in {seconds:.1f} s."
+        f"sat idle for {duration(waited_ms)} without saying `ready`. It is not loading: with its "
+        f"input closed, it ends in {seconds:.1f} s."
     )
     silent.failure = BotError("start", reason, silent.failure.evidence)
     return f"Answer `hello 1` with the line `ready`. {FLUSH_CURE}"
