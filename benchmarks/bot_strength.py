@@ -18,15 +18,12 @@ import time
 from pathlib import Path
 
 GAMES = {
-    "greedy:random:2": 1000,
-    "greedy:starter:2": 1000,
-    "expert:greedy:2": 300,
     "expert:greedy:4": 400,
+    "expert:greedy:2": 300,
     "expert:starter:2": 100,
-    "expert:starter:4": 100,
-    "expert:random:4": 40,
-    "expert:greedy:4:partnership": 20,
-    "expert:greedy:7:cutthroat": 21,
+    "expert:random:2": 40,
+    "greedy:starter:2": 1000,
+    "greedy:random:2": 1000,
 }
 MODULES = {"random": "random_bot", "greedy": "greedy", "expert": "expert"}
 SPRT = {"elo0": 0, "elo1": 50}
