@@ -19,7 +19,7 @@ seed: pictures
 games: 60
 bots: [expert, greedy, random, {name: starter, dir: starter, command: "{python} bot.py"}]
 """
-PICTURES = {"replay.png": ("replay.html#game=1&step=40", 800), "standings.png": ("index.html", 900)}
+PICTURES = {"replay.png": ("replay.html#game=1&step=40", 788), "standings.png": ("index.html", 932)}
 
 
 def main() -> None:

@@ -28,7 +28,7 @@ function drawPoints(replay, state) {
         "dt",
         {},
         POINT_NAMES[index],
-        card ? drawCard(card, "pip") : side !== null && make("small", {}, `${state.tally[side]} pts`),
+        card ? drawCard(card, "pip") : side !== null && make("small", {}, `count ${state.tally[side]}`),
       ),
       make("dd", {}, side === null ? make("span.quiet", {}, "nobody") : drawName(replay.sides[side])),
     );
