@@ -1,12 +1,13 @@
-"""Writing files so that neither a kill nor a power cut leaves half of one."""
+"""Writing files so that neither a kill nor a power cut leaves half of one; and locks."""
 
+import fcntl
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from arbiter.errors import HostError
+from arbiter.errors import HostError, InputError
 
 
 @contextmanager
@@ -43,5 +44,22 @@ def sync_folder(folder: Path) -> None:
     try:
         with suppress(OSError):  # some network file systems can't, and need not
             os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def flocked(folder: Path, how: int) -> Iterator[None]:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(descriptor, how)
+        except BlockingIOError:
+            raise InputError(
+                f"{folder} is locked: another arbiter is running there. Wait for it, or stop it"
+            ) from None
+        except OSError:
+            pass  # some network file systems can't lock a folder
+        yield
     finally:
         os.close(descriptor)

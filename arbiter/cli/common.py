@@ -5,6 +5,7 @@ import shlex
 import signal
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,6 +14,8 @@ import click
 from arbiter.text import printable
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+
+_BLAS_THREADS = "OPENBLAS_NUM_THREADS"
 
 PATH = click.Path(path_type=Path)
 
@@ -65,6 +68,17 @@ def tell(message: str) -> None:
 
 def warn(message: str) -> None:
     tell(f"warning: {message}")
+
+
+def load_numpy() -> None:
+    """With one thread: our matrices are small, and more would take the tables' cores."""
+    is_ours = _BLAS_THREADS not in os.environ
+    os.environ.setdefault(_BLAS_THREADS, "1")
+    try:
+        import_module("numpy")
+    finally:
+        if is_ours:  # bots inherit the environment
+            del os.environ[_BLAS_THREADS]
 
 
 def command_line(*words: object) -> str:

@@ -92,9 +92,8 @@ def cli() -> None:
 
 
 def _interrupt(number: int, _: object) -> None:
-    for each in _STOP_SIGNALS:  # a second one must not cut the clean-up short
-        signal.signal(each, lambda *_: None)
-    raise Interrupted(number)
+    if not isinstance(sys.exception(), Interrupted):  # a second must not cut the clean-up short
+        raise Interrupted(number)
 
 
 def main() -> None:

@@ -3,13 +3,15 @@
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from arbiter.cli.common import Interrupted, command_line, tell, warn
+from arbiter.cli.common import Interrupted, command_line, load_numpy, tell, warn
 from arbiter.config.match import Match
 from arbiter.errors import ArbiterError, InputError
 from arbiter.report.terminal.progress import progress_display
+from arbiter.tournament.location import RUN_FILE
 from arbiter.tournament.run import Run
 from arbiter.tournament.runner import Runner
 from arbiter.tournament.venue import ThisMachine, Venue
@@ -43,7 +45,7 @@ def resumable(folder: Path, where: dict[str, Any]) -> Iterator[None]:
     try:
         yield
     except (ArbiterError, Interrupted) as error:
-        if (folder / "run.json").exists():
+        if (folder / RUN_FILE).exists():
             flags = [w for k, v in where.items() if v for w in (f"--{k.replace('_', '-')}", v)]
             resume = command_line("resume", folder, *flags)
             error.add_note(f"Every finished game is kept. To go on:\n  {resume}")
@@ -52,7 +54,13 @@ def resumable(folder: Path, where: dict[str, Any]) -> Iterator[None]:
 
 def play(run: Run, venue: Venue) -> None:
     with progress_display(run.match.name) as progress:
-        Runner(run, venue, progress, warn).play()
+        Runner(run, venue, progress, warn).play(meanwhile=_load_views)
+
+
+def _load_views() -> None:
+    """The results need libraries that are slow to load, so load them while the bots play."""
+    load_numpy()
+    import_module("arbiter.report.terminal.standings")
 
 
 def show_results(run: Run) -> None:

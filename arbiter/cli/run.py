@@ -54,7 +54,7 @@ def run(
     from arbiter.config.load import load_match
     from arbiter.schedule.seeds import new_seed
     from arbiter.tournament.entry import begin_run, warn_of_weak_sandbox
-    from arbiter.tournament.folder import check_unused, new_run_folder
+    from arbiter.tournament.location import check_unused, new_run_folder
     from arbiter.tournament.run import Run
 
     flags = {key: options.pop(key) for key in ("games", "players", "rules", "seed")}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from arbiter.cli.common import command_line, exclude_option, run_argument
+from arbiter.cli.common import command_line, exclude_option, load_numpy, run_argument
 
 
 @click.command(short_help="Show a run's results, also while it is going.")
@@ -26,6 +26,7 @@ def standings(folder: Path, shape: str, exclude: tuple[str, ...]) -> None:
       arbiter standings runs/league
       arbiter standings runs/league --exclude cheat --format csv > results.csv
     """
+    load_numpy()
     from arbiter.report.standings_data import standings_csv, standings_json
     from arbiter.tournament.run import Run
     from arbiter.tournament.standings import standings_of

@@ -3,19 +3,22 @@
 A bot's failure comes out of `ask` and nowhere else, so that it takes effect at the seat's turn.
 """
 
-from time import monotonic
+from time import monotonic, monotonic_ns
 
 from arbiter.bots.channel import Channel, quote
 from arbiter.bots.program import BotError, Program, Timing
 from arbiter.bots.stopwatch import TICK_MS, Stopwatch
 from arbiter.bots.usage import measure
 from arbiter.referee.chatter import Chatter
+from arbiter.rules.auction import PASS
+from arbiter.rules.cards import DECK
 from arbiter.text import from_bytes
 from arbiter.transcript.lines import answer_line, received_mark, sent_mark
 from protocol.messages import HELLO, NO_LIMIT_MS
 from protocol.replies import Reply, parse_reply
 
 _LONGEST_ANSWER = 200
+_MOVE_BEFORE_LINE_END = {move + "\n": move for move in (*DECK, PASS, *"12345")}
 
 
 class BotPlayer:
@@ -91,25 +94,25 @@ class BotPlayer:
         if channel is None:
             assert self.failure is not None
             raise self.failure
-        self._asks += 1
-        ask_id = str(self._asks)
-        ask = f"ask {ask_id} {kind} {','.join(options)}{self._clock_words}"
-        lines = (news + ask).encode()
+        self._asks = ask_id = self._asks + 1
+        spaced_id = f" {ask_id} "
+        ask = f"ask{spaced_id}{kind} {','.join(options)}{self._clock_words}"
         if self._pause:
             channel.process.thaw()
-        started = monotonic()
-        chunk = channel.exchange(lines)
-        micros = int((monotonic() - started) * 1e6)
+        started = monotonic_ns()
+        chunk = channel.exchange((news + ask).encode())
+        micros = (monotonic_ns() - started) // 1000
 
         # The usual answer is prompt and spelled just so, and needs no parsing or escaping.
         answer = chunk.decode("latin-1")
-        move = answer[len(ask_id) + 6 : -1]
-        if move in options and answer == f"move {ask_id} {move}\n" and micros <= self._free_micros:
+        keyword, _, rest = answer.partition(spaced_id)
+        move = _MOVE_BEFORE_LINE_END.get(rest, "")
+        if keyword == "move" and move in options and micros <= self._free_micros:
             self._log.append(f"{self._sent_mark}{ask}{self._received_mark}{micros} {answer}")
             self.micros.append(micros)
         else:
             self._log.append(self._sent_mark + ask)
-            move = self._await_move(channel, started, chunk, ask_id, options)
+            move = self._await_move(channel, started / 1e9, chunk, str(ask_id), options)
         if self._pause:
             channel.process.freeze()
         return move

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from arbiter.errors import InputError
-from arbiter.tournament.folder import TRANSCRIPTS
+from arbiter.tournament.location import TRANSCRIPTS
 from arbiter.tournament.run import Run, find_game
 from arbiter.transcript.reader import read_games
 from arbiter.transcript.record import Record

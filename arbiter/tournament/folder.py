@@ -6,29 +6,25 @@ arbiter would misread, and migrate in `open`.
 
 import fcntl
 import json
-import os
-import re
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 
 from arbiter import __version__
 from arbiter.config.match import Match, match_from_json, match_to_json
 from arbiter.errors import InputError
-from arbiter.files import replacing, sync_folder, writing
+from arbiter.files import flocked, replacing, sync_folder, writing
 from arbiter.referee.sitting import Plan
 from arbiter.rules.deal import Board
 from arbiter.schedule.seeds import board_seed
 from arbiter.schedule.tables import Field, Sitting, Table
+from arbiter.tournament.location import RUN_FILE, TRANSCRIPTS, check_unused, why_not_a_run
 from arbiter.tournament.soundness import check_stored
 from arbiter.transcript.lines import Header
 
 FOLDER_VERSION = 1
-RUN_FILE = "run.json"
-TRANSCRIPTS = "transcripts"
 
 Fingerprint = dict[str, str]
 """The hash of each of a bot's files."""
@@ -58,7 +54,7 @@ class RunFolder:
             check_stored(stored, match, tables)
             return cls(path, match, tables, stored["fingerprints"], stored["built_here"])
         except (FileNotFoundError, NotADirectoryError):
-            raise InputError(_not_a_run(path)) from None
+            raise InputError(why_not_a_run(path)) from None
         except OSError as error:
             raise InputError(f"{file}: can't read it: {error.strerror}") from None
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
@@ -132,40 +128,6 @@ def field_of(match: Match) -> Field:
     return Field(match.format, bots, sides, match.games, match.duplicate, match.seed, match.rounds)
 
 
-def is_run_folder(path: str | Path) -> bool:
-    return all(os.path.exists(os.path.join(path, name)) for name in (RUN_FILE, TRANSCRIPTS))
-
-
-def _not_a_run(path: Path) -> str:
-    if not path.exists():
-        return f"{path}: there is no such run folder"
-    runs = sorted(path.glob(f"*/{RUN_FILE}"), key=os.path.getmtime)
-    hint = f"; the latest run in it is {runs[-1].parent}" if runs else ""
-    return f"{path}: not a run folder, since it holds no {RUN_FILE}{hint}"
-
-
-@contextmanager
-def new_run_folder(out: Path | None, name: str) -> Iterator[Path]:
-    """`out`, or else a fresh folder under runs/, which goes again if no run is written to it."""
-    if out:
-        yield out
-        return
-    words = "-".join(re.findall(r"[^\W_]+", name.lower()))[:40] or "match"
-    stem = f"{words}-{time.strftime('%Y%m%d-%H%M%S')}"
-    for attempt in count(1):
-        path = Path("runs", stem if attempt == 1 else f"{stem}-{attempt}")
-        with writing(path):
-            path.parent.mkdir(exist_ok=True)
-            with suppress(FileExistsError):
-                path.mkdir()
-                break
-    try:
-        yield path
-    finally:
-        with suppress(OSError):
-            os.removedirs(path)
-
-
 @contextmanager
 def taken_over(path: Path) -> Iterator[RunFolder]:
     """A run's folder, with nobody else playing in it."""
@@ -182,33 +144,6 @@ def _claim_transcripts(path: Path) -> None:
     # The workers of a run that was killed take a moment to notice.
     with flocked(path / TRANSCRIPTS, fcntl.LOCK_EX):
         pass
-
-
-def check_unused(path: Path) -> None:
-    if (path / RUN_FILE).exists():
-        raise InputError(
-            f"{path} already holds a run, which is never written over. Choose another --out, "
-            "or finish that run with `arbiter resume`"
-        )
-    if path.exists() and (not path.is_dir() or set(os.listdir(path)) - {f".{RUN_FILE}.draft"}):
-        raise InputError(f"{path} exists and is not an empty folder; choose another --out")
-
-
-@contextmanager
-def flocked(folder: Path, how: int) -> Iterator[None]:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        try:
-            fcntl.flock(descriptor, how)
-        except BlockingIOError:
-            raise InputError(
-                f"{folder} is locked: another arbiter is running there. Wait for it, or stop it"
-            ) from None
-        except OSError:
-            pass  # some network file systems can't lock a folder
-        yield
-    finally:
-        os.close(descriptor)
 
 
 def _locked(folder: Path) -> AbstractContextManager[None]:

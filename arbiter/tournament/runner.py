@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Callable
+from functools import cache
 from time import monotonic
 from typing import Protocol
 
@@ -42,7 +43,9 @@ class Runner:
         self._warned: set[tuple[str, str]] = set()
         self._change_check_due = monotonic() + _CHANGE_CHECK_SECONDS
 
-    def play(self) -> None:
+    def play(self, meanwhile: Callable[[], None]) -> None:
+        """`meanwhile` is called once, when the first sittings are under way."""
+        self._meanwhile = cache(meanwhile)
         planned = planned_games(field_of(self._run.match))
         seen = 0
         while True:
@@ -67,6 +70,7 @@ class Runner:
         while (waiting or self._playing) and not self._run.is_decided():
             while waiting and len(self._playing) < self._venue.capacity():
                 self._submit(waiting.popleft())
+            self._meanwhile()
             self._progress(self._games_in_all, self._total, self._run.test())
             for event in self._venue.events(_REFRESH_SECONDS):
                 self._handle(event)

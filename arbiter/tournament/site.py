@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arbiter.bots.tree import walk
 from arbiter.config.match import Match
-from arbiter.tournament.folder import is_run_folder
+from arbiter.tournament.location import is_run_folder
 
 _CACHES = ("__pycache__", ".git", ".hg", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".cache")
 _DEEPEST_RUN_FOLDER = 4

@@ -17,8 +17,8 @@ from time import monotonic
 from arbiter.bots import orphans
 from arbiter.bots.cores import pin_table
 from arbiter.errors import ArbiterError, HostError
+from arbiter.files import flocked
 from arbiter.referee.sitting import Outcome, Plan, Seat, play_sitting
-from arbiter.tournament.folder import flocked
 
 _PROGRESS_SECONDS = 0.1
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from arbiter.errors import ArbiterError
 from arbiter.report.web.audience import Audience
 from arbiter.report.web.site import Site
-from arbiter.tournament.folder import RUN_FILE, TRANSCRIPTS
+from arbiter.tournament.location import RUN_FILE, TRANSCRIPTS
 from arbiter.tournament.run import Run
 
 _LEAST_SECONDS = 1.0

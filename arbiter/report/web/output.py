@@ -10,9 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from arbiter.errors import InputError
-from arbiter.files import writing
+from arbiter.files import flocked, writing
 from arbiter.report.web.site import FRONT_PAGE, Site
-from arbiter.tournament.folder import flocked
 
 _LIST = ".report-files"
 _HEADING = "pitch-arbiter wrote these files, and replaces them with the next report:"
