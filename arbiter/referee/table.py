@@ -85,8 +85,10 @@ class Table:
         news = ""
         told = [0] * len(asks)
         while (seat := game.turn) is not None:
-            unheard = held_back[seat] + news[told[seat] :]
-            held_back[seat], told[seat] = "", len(news)
+            unheard = news[told[seat] :]
+            told[seat] = len(news)
+            if held_back[seat]:
+                unheard, held_back[seat] = held_back[seat] + unheard, ""
             try:
                 move = asks[seat](unheard, game.kind, game.options)
                 events = game.apply(move)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from arbiter.rules.auction import PASS, legal_bids
-from arbiter.rules.cards import BIT, CARD_POINTS, DECK, HAND_SIZE, Cards, cards_in, mask_of
+from arbiter.rules.cards import DECK, HAND_SIZE, Cards, cards_in, mask_of
 from arbiter.rules.options import PLAYERS, Rules
 from arbiter.rules.scoring import (
     Points,
@@ -156,11 +156,10 @@ class Game:
             return self._apply_bid(seat, move) if self.kind == "bid" else self._open(seat, move)
 
         self.played.append(move)
-        bit = BIT[move]
-        self.held[seat] ^= bit
-        self._pile |= bit
-        self._pile_points += CARD_POINTS[move]
-        strength = lead.strength[move]
+        bit, card_points, strength = lead.worth[move]
+        self.held[seat] -= bit
+        self._pile += bit
+        self._pile_points += card_points
         if strength > self._best:
             self._best = strength
             self.winning = seat
@@ -227,11 +226,9 @@ class Game:
             self._leads = leads(self.trump, self.rules.trump_in, self.rules.must_trump)
             events += (("trump", self.trump),)
         self.played.append(card)
-        self._pile = bit = BIT[card]
-        self.held[seat] ^= bit
-        self._pile_points = CARD_POINTS[card]
         self._lead = lead = self._leads[card]
-        self._best = lead.strength[card]
+        self._pile, self._pile_points, self._best = lead.worth[card]
+        self.held[seat] -= self._pile
         self._leader = self.winning = seat
         self.turn = follower = self._next_seat[seat]
         self.options = lead.legal_cards(self.held[follower])
@@ -240,7 +237,7 @@ class Game:
     def _close_trick(self) -> tuple[Event, ...]:
         self.turn = taker = self.winning
         side = taker % self.rules.sides
-        self.taken[side] |= self._pile
+        self.taken[side] += self._pile
         self.tally[side] += self._pile_points
         self.tricks += (taker,)
         self._lead = None

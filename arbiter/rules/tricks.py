@@ -2,13 +2,21 @@
 
 from functools import cache
 
-from arbiter.rules.cards import DECK, RANKS, SUIT_CARDS, SUIT_MASK, SUITS, Cards, cards_in
+from arbiter.rules.cards import (
+    BIT,
+    CARD_POINTS,
+    DECK,
+    RANKS,
+    SUIT_CARDS,
+    SUIT_MASK,
+    SUITS,
+    Cards,
+    cards_in,
+)
 
 
 class Lead:
     """What a suit led asks of the other players, under one trump and one set of rules."""
-
-    __slots__ = ("_led", "_must_trump", "_trump_in", "_trumps", "_trumps_first", "strength")
 
     def __init__(self, led: str, trump: str, trump_in: bool, must_trump: bool) -> None:
         self._led = SUIT_MASK[led]
@@ -18,6 +26,8 @@ class Lead:
         self._must_trump = must_trump
         self.strength = {card: _strength(card, led, trump) for card in DECK}
         """The strongest card takes the trick; a discard has no strength."""
+        self.worth = {card: (BIT[card], CARD_POINTS[card], self.strength[card]) for card in DECK}
+        """All that playing a card adds to a trick, in one look-up."""
 
     def legal_cards(self, held: int) -> Cards:
         following = SUIT_CARDS[held & self._led]
