@@ -6,6 +6,8 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+_ENDLESS = 10_000
+
 
 class _Console(Console):
     def on_broken_pipe(self) -> None:
@@ -16,16 +18,21 @@ def console(stderr: bool = False) -> Console:
     """No markup, so that a name or a remark is always plain text. A pipe gets no cut lines."""
     made = _Console(stderr=stderr, markup=False, emoji=False, highlight=False)
     if not made.is_terminal:
-        made.width = 10_000
+        made.width = _ENDLESS
     return made
 
 
-def table(headings: Sequence[str], rows: Iterable[Sequence[str]], left: Sequence[int]) -> Table:
-    """The columns in `left` hold names, and fold if they must; the others hold figures."""
-    made = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+def print_table(
+    out: Console, headings: Sequence[str], rows: Iterable[Sequence[str]], names_at: int
+) -> None:
+    """One column holds names, and folds if it must; the others hold figures."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
     for column, heading in enumerate(headings):
-        is_name = column in left
-        made.add_column(heading, justify="left" if is_name else "right", overflow="fold")
+        table.add_column(
+            heading, justify="left" if column == names_at else "right", overflow="fold"
+        )
     for row in rows:
-        made.add_row(*row)
-    return made
+        table.add_row(*row)
+    if out.measure(table, options=out.options.update_width(_ENDLESS)).maximum > out.width:
+        table.padding = (0, 0, 0, 0)
+    out.print(table)

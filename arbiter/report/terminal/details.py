@@ -1,6 +1,6 @@
 """What an author can learn from: head to head, bids, points and move times."""
 
-from arbiter.report.terminal.console import console, table
+from arbiter.report.terminal.console import console, print_table
 from arbiter.report.wording import listed, milliseconds
 from arbiter.rules.auction import highest_bid
 from arbiter.text import printable
@@ -15,7 +15,7 @@ def print_details(standings: Standings) -> None:
     def section(title: str, headings: list[str], cells: list[list[str]]) -> None:
         out.print(f"\n{title}", style="bold")
         named = ([printable(row.name), *rest] for row, rest in zip(rows, cells, strict=True))
-        out.print(table(["bot", *headings], named, left=[0]))
+        print_table(out, ["bot", *headings], named, names_at=0)
 
     if standings.bracket:
         out.print("\nBracket: wins at each table; * goes on", style="bold")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from arbiter.report.terminal.console import console, table
+from arbiter.report.terminal.console import console, print_table
 from arbiter.report.verdict import verdict
 from arbiter.report.wording import chance, listed, match_line, signed
 from arbiter.text import counted, printable
@@ -19,7 +19,7 @@ def print_standings(standings: Standings) -> None:
     out.print(match_line(match), style="dim")
     out.print()
     headings = ("#", "bot", "games", "win rate", "95% range", "rating", "95% range", "> next")
-    out.print(table((*headings, "faults"), map(_cells, standings.rows), left=[1]))
+    print_table(out, (*headings, "faults"), map(_cells, standings.rows), names_at=1)
     out.print()
     for dropped in match.dropped:
         reason = " ".join(dropped.reason.split())
