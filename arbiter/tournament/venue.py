@@ -1,5 +1,6 @@
 """Where sittings are played. This machine is one venue, and a cluster is another."""
 
+import os
 import resource
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -65,6 +66,7 @@ class ThisMachine:
         self._pool = Pool(jobs, cores)
         self._pool.warm_up(2)
         self._seats: dict[str, Seat] = {}
+        self._warn = warn
 
     def capacity(self) -> int:
         return self._pool.size + 1  # one in hand, so that no worker waits for us
@@ -80,6 +82,12 @@ class ThisMachine:
     def try_launch(self, bots: Sequence[Bot], site: Site) -> dict[str, str]:
         results = self._map(try_launch, {bot.name: bot for bot in bots}, site)
         self._seats |= {name: seat for name, seat in results.items() if isinstance(seat, Seat)}
+        if as_root := [name for name, seat in self._seats.items() if _is_confined_as_root(seat)]:
+            self._warn(
+                f"{counted(len(as_root), 'bot')} ({as_root[0]} first) can't run as `nobody`, so "
+                "the process limit is only polled. Make their files readable by all "
+                "(`chmod -R o+rX`), or run the arbiter as an ordinary user"
+            )
         return {
             name: why or WORKER_DIED for name, why in results.items() if name not in self._seats
         }
@@ -108,6 +116,11 @@ class ThisMachine:
 
     def close(self) -> None:
         self._pool.close()
+
+
+def _is_confined_as_root(seat: Seat) -> bool:
+    confinement = seat.program.confinement
+    return confinement is not None and not confinement.as_nobody and os.geteuid() == 0
 
 
 def _ensure_descriptors(needed: int) -> None:
