@@ -15,6 +15,7 @@ test: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist worksteal
 
 bench: .venv/installed
+	$(BIN)/python -m compileall -q arbiter protocol sample_bots -x starters
 	$(BIN)/python -m benchmarks.speed
 
 $(BIN)/pip:

@@ -54,13 +54,19 @@ class Bench:
         for program in (self.bot, folder / "round_trips"):
             subprocess.run(["cc", "-O2", "-o", program, HERE / f"{program.name}.c"], check=True)
 
-    def limit(self) -> float:
-        def pin() -> None:
-            if sys.platform == "linux":
-                os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
+    def limit(self, tables: int = 1) -> float:
+        """Bare round trips a second, at that many tables with a core each."""
 
-        command = [self.folder / "round_trips", self.bot, str(ROUND_TRIPS)]
-        return float(subprocess.check_output(command, preexec_fn=pin))
+        def start(table: int) -> subprocess.Popen[bytes]:
+            def pin() -> None:
+                if sys.platform == "linux":
+                    cores = sorted(os.sched_getaffinity(0), reverse=True)
+                    os.sched_setaffinity(0, [cores[table % len(cores)]])
+
+            command = [self.folder / "round_trips", self.bot, str(ROUND_TRIPS)]
+            return subprocess.Popen(command, stdout=subprocess.PIPE, preexec_fn=pin)
+
+        return sum(float(each.communicate()[0]) for each in [*map(start, range(tables))])
 
     def play(self, games: int = GAMES, jobs: int = 1, **settings: object) -> Cost:
         shutil.rmtree(self.run, ignore_errors=True)
@@ -113,6 +119,7 @@ def main_figures(bench: Bench, repeats: int) -> None:
         "one": lambda: bench.play().seconds,
         "verify": lambda: cost_of(ARBITER, "verify", bench.run).seconds,
         "export": lambda: cost_of(ARBITER, "export", bench.run).seconds,
+        "limit of two": lambda: bench.limit(2),
         "two": lambda: bench.play(jobs=2).seconds,
     }
     if shutil.which("bwrap"):
@@ -126,6 +133,7 @@ def main_figures(bench: Bench, repeats: int) -> None:
     show("arbiter run --jobs 1", f"{decisions / one:,.0f} decisions a second in {one:.2f} s")
     show("  as a share of the limit", f"{ratio:.2f}")
     show("--jobs 2 against --jobs 1", f"{one / taken['two']:.2f} times")
+    show("  and so for bare round trips", f"{taken['limit of two'] / taken['limit']:.2f} times")
     for name, label in (("confined", "sandbox, pause off"), ("paused", "sandbox, pause on")):
         show(label, f"{one / taken[name]:.2f} of the speed" if name in taken else "no bwrap here")
     for reader in ("verify", "export"):
