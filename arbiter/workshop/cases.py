@@ -13,6 +13,7 @@ from arbiter.workshop.scenes import (
     BOT_HAS_NOTHING,
     BOT_OVERBIDS,
     BOT_SWEEPS,
+    RIVAL_LACKS_JACK,
     RIVAL_LEADS,
     RIVAL_OVERBIDS,
     SHUFFLED,
@@ -24,7 +25,8 @@ SEVERAL_GAMES = "several-games"
 
 _EVERY_SEAT = "every-seat"
 _TABLE_SIZES = "table-sizes"
-_SITUATIONS = ("pitcher", "defender", "thrown-in", "negative-scores")
+_UNTAKEN_POINT = "untaken-point"
+_SITUATIONS = ("pitcher", "defender", "thrown-in", _UNTAKEN_POINT, "negative-scores")
 
 
 @dataclass(frozen=True)
@@ -118,13 +120,22 @@ def _situations(table: Scene, is_contest: bool) -> list[Case]:
             ),
         ),
         Case(
+            _UNTAKEN_POINT,
+            "a point that nobody takes",
+            "In the `points` line, `-` stands for nobody, as in `points 0 0 - 1`.",
+            [replace(table, seat=1, opening=(RIVAL_LACKS_JACK,))],
+            occurred=lambda game, _: any(
+                hand.made is not None and None in hand.points for hand in game.hands
+            ),
+        ),
+        Case(
             "negative-scores",
             "scores below zero",
             "A score can have a minus sign and several digits, as in `score -12,3`.",
             [replace(table, seat=1, opening=(RIVAL_OVERBIDS,) * 3), forced_to_four][
                 : 1 if is_contest else 2
             ],
-            needs=("pitcher",),
+            needs=("pitcher", _UNTAKEN_POINT),
             occurred=lambda game, _: any(min(hand.scores) < 0 for hand in game.hands),
         ),
         Case(

@@ -136,8 +136,8 @@ class _Examiner:
             _, again = scene.play(len(self._games), self._process(case.noise))
             if again is None:
                 detail += (
-                    "\nThe same game went well in a fresh process, so look for something that "
-                    "is left over from an earlier game."
+                    "\nThe same game went well in a fresh process, so look at how it read the end "
+                    "of the game before, and at what it kept from that game."
                 )
             self._subject.close()
         return replace(result, status="fail", detail=detail, cure=cure, lines=lines)

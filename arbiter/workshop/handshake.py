@@ -16,6 +16,10 @@ FLUSH_CURE = (
     "C++: std::endl. Java, Go, Rust: flush a buffered writer."
 )
 
+_SDK_CURE = (
+    "That Python lacks the SDK. Start the bot with `{python} bot.py`: the arbiter replaces "
+    "{python} with the interpreter that has it."
+)
 _PATIENCE_MS = 5000
 
 
@@ -40,6 +44,8 @@ def shake_hands(seat: Seat) -> tuple[Subject, str]:
 
 
 def _usual_cure(seat: Seat, subject: Subject) -> str:
+    if subject.failure and "No module named 'arbiter" in subject.failure.evidence:
+        return _SDK_CURE
     if subject.was_running:
         return f"Answer `hello 1` with `ready`, within `clock.start`. {FLUSH_CURE}"
     where = f" in {seat.program.folder}" if seat.program.folder else ""

@@ -40,6 +40,7 @@ RIVAL_LEADS = Setup("modest", ("AKJ",))
 RIVAL_SWEEPS = Setup("highest", ("AKQJT2",))
 BOT_SWEEPS = Setup("none", ("AKQJT2",), for_bot=True)
 BOT_HAS_NOTHING = Setup("none", ("57", "68", "6", "7"), for_bot=True)
+RIVAL_LACKS_JACK = Setup("modest", ("AKQT32",), barred_rank="J")
 # Without a jack there are only three points, so a bid of 4 or 5 fails.
 RIVAL_OVERBIDS = Setup("highest", barred_rank="J")
 BOT_OVERBIDS = Setup("none", barred_rank="J")

@@ -60,6 +60,8 @@ def main():
             insist("never-pitches", pitcher != seat)
         elif word == "play" and rest[1] in held:
             held.remove(rest[1])
+        elif word == "points":
+            insist("numbered-points", "-" not in rest[:4])
         elif word == "score":
             insist("needs-pitcher", pitcher is not None)
         elif word == "ask":

@@ -1,6 +1,7 @@
 """`check` passes correct bots, and fails each broken one in the check that names its mistake."""
 
 import shlex
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -23,8 +24,9 @@ def test_a_correct_bot_passes(bot):
     found = checked(bot)
     assert list(found["checks"]) == [
         "build", "handshake", "whole-game", "several-games", "every-seat", "pitcher", "defender",
-        "thrown-in", "negative-scores", "mid-hand-end", "table-sizes", "hoyle", "cutthroat",
-        "partnership", "unknown-lines", "unknown-rules", "extra-words", "quit", "end-of-input",
+        "thrown-in", "untaken-point", "negative-scores", "mid-hand-end", "table-sizes", "hoyle",
+        "cutthroat", "partnership", "unknown-lines", "unknown-rules", "extra-words", "quit",
+        "end-of-input",
     ]  # fmt: skip
     assert with_status(found, "skip") == []
     assert found["warnings"] == []
@@ -53,6 +55,7 @@ def test_a_case_that_the_bot_makes_impossible_is_skipped_with_the_reason():
         ("strict-words", "extra-words", "never said `ready`", "ignore any past those"),
         ("strict-rules", "unknown-rules", "`crash`", "Look rules up by name"),
         ("never-pitches", "pitcher", "`crash`", "The pitcher leads"),
+        ("numbered-points", "untaken-point", "`crash`", "`-` stands for nobody"),
         ("unsigned", "negative-scores", "`crash`", "minus sign"),
         ("stale-cards", "mid-hand-end", "well in a fresh process", "middle of a trick"),
         ("no-quit", "quit", "still there after 1 s", "Exit at"),
@@ -105,6 +108,11 @@ def test_a_bot_that_cannot_start_fails_a_named_check(tmp_path, bot_file, name, d
     assert with_status(found, "fail") == [name]
     assert detail in found["checks"][name]["detail"]
     assert found["move_ms"] is None
+
+
+def test_a_python_without_the_sdk_is_told_of_the_one_that_has_it():
+    found = checked(shlex.join([sys.executable, "-IS", "-c", "import arbiter.sdk"]), status=1)
+    assert "`{python} bot.py`" in found["checks"]["handshake"]["cure"]
 
 
 def test_a_match_is_rehearsed_alone_without_its_bots_or_deals(tmp_path):
