@@ -3,6 +3,7 @@
 Nothing is written before the game is over, since the folder holds the seed and so every card.
 """
 
+import os
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -47,6 +48,7 @@ def seating(match: Match, seat: int) -> list[Bot]:
 
 def play_game(match: Match, bots: Sequence[Bot], seat: int, path: Path) -> None:
     """Raises LeftTableError if the person does not finish the game."""
+    _check_writable(path)
     folder = _run_of_one_game(match, bots, path)
     (sitting,), board = folder.sittings(), folder.board(1)
     log: list[str] = []
@@ -70,6 +72,13 @@ def play_game(match: Match, bots: Sequence[Bot], seat: int, path: Path) -> None:
             ):
                 writer.append("".join(log))
                 writer.sync()
+
+
+def _check_writable(path: Path) -> None:
+    """Now, since finding out at the end would lose the game."""
+    nearest = next(each for each in (path, *path.absolute().parents) if os.path.lexists(each))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
+        raise InputError(f"--out: {nearest} is not a folder that you can write to; choose another")
 
 
 def _run_of_one_game(match: Match, bots: Sequence[Bot], path: Path) -> RunFolder:

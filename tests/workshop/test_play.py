@@ -119,6 +119,7 @@ def test_with_no_arguments_it_seats_three_experts(tmp_path):
         (("--seat", 4), "seats 0 to 3"),
         (("--players", 2, "--bot", "greedy", "--bot", "random"), "raise --players"),
         (("--bot", "./absent"), "can't play"),
+        (("--out", f"{__file__}/run"), "not a folder that you can write to"),
     ],
 )
 def test_a_table_that_cannot_be_is_refused(tmp_path, flags, message):
