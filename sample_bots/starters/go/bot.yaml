@@ -1,3 +1,3 @@
-# Both run in this folder, without a shell: no *, && or $VARIABLE.
+# Both run in this folder. The build is a line for sh; the command has no *, && or $VARIABLE.
 build: go build -buildvcs=false -o bot .
 command: ./bot
