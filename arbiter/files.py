@@ -31,12 +31,19 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             with draft.open("wb") as file:
                 yield file
                 file.flush()
-                os.fsync(file.fileno())
+                sync(file.fileno())
             draft.replace(path)
         finally:
             with suppress(OSError):
                 draft.unlink()
         sync_folder(path.parent)
+
+
+def sync(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if full_sync := getattr(fcntl, "F_FULLFSYNC", None):  # macOS leaves it in the drive's cache
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, full_sync)
 
 
 def sync_folder(folder: Path) -> None:

@@ -2,7 +2,6 @@
 
     python benchmarks/bot_strength.py                       # every match
     python benchmarks/bot_strength.py expert:greedy:4 --games 1000
-    python benchmarks/bot_strength.py --start-up
 
 A match is CHALLENGER:RIVAL:PLAYERS[:PRESET]. The challenger holds one side and copies of the rival
 hold the others. `starter` is the Python bot of `arbiter new`; `expert=100` has 100 simulations.
@@ -14,7 +13,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 GAMES = {
@@ -25,9 +23,7 @@ GAMES = {
     "greedy:starter:2": 1000,
     "greedy:random:2": 1000,
 }
-MODULES = {"random": "random_bot", "greedy": "greedy", "expert": "expert"}
 SPRT = {"elo0": 0, "elo1": 50}
-LAUNCHES = 40
 
 
 def arbiter(*args):
@@ -87,23 +83,6 @@ def measure(match, games, seed, jobs, sprt):
     )
 
 
-def launch_ms(*args):
-    began = time.perf_counter()
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
-    with subprocess.Popen([sys.executable, "-P", *args], **pipes) as bot:
-        bot.stdin.write(b"hello 1\n")
-        if bot.stdout.readline() != b"ready\n":
-            sys.exit(f"{args[-1]} did not answer `ready`")
-        return 1000 * (time.perf_counter() - began)
-
-
-def measure_start_up():
-    commands = {name: ("-m", f"sample_bots.{module}") for name, module in MODULES.items()}
-    for name, args in {"bare Python": ("-c", "input(); print('ready')"), **commands}.items():
-        times = [launch_ms(*args) for _ in range(LAUNCHES)]
-        print(f"{name:12} launch to ready: median {statistics.median(times):.0f} ms")
-
-
 def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -113,11 +92,7 @@ def main():
     parser.add_argument("--seed", default="bot strength")
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--sprt", action="store_true", help="stop at a verdict on 0 against 50 Elo")
-    parser.add_argument("--start-up", action="store_true", help="time launches instead")
     options = parser.parse_args()
-    if options.start_up:
-        measure_start_up()
-        return
     for match in options.matches:
         if match.count(":") not in (2, 3) or not match.split(":")[2].isdecimal():
             parser.error(f"{match!r} is not a match, such as expert:greedy:4")

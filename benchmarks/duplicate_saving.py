@@ -8,17 +8,25 @@ import json
 import subprocess
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
-from statistics import mean
 
-GAMES = 2000
+GAMES = 1200
 ARBITER = [sys.executable, "-m", "arbiter"]
-FIELDS = {
-    "two versions of a starter, 2 seats": (2, ["starter", "bolder"]),
-    "greedy and a starter, 2 seats": (2, ["greedy", "bolder"]),
-    "two versions of a starter, 4 seats": (4, ["starter", "bolder"]),
-    "greedy, two starters and random, 4 seats": (4, ["greedy", "starter", "bolder", "random"]),
+BOLDER = {" - 1) // 2": " + 1) // 2"}
+VERSIONS = {
+    "starter": {},
+    "bolder": BOLDER,
+    # Two everyday changes to `bolder`: one in the bidding, and one in the play.
+    "counts-tens": BOLDER | {"card.rank >= JACK": "card.rank >= 10"},
+    "wins-high": BOLDER | {"return min(winners or": "return (max if winners else min)(winners or"},
 }
+FIELDS = [
+    ["bolder", "counts-tens"],
+    ["bolder", "wins-high"],
+    ["bolder", "starter"],
+    ["greedy", "bolder"],
+]
 
 
 def arbiter(*words: object, cwd: Path) -> str:
@@ -26,32 +34,39 @@ def arbiter(*words: object, cwd: Path) -> str:
     return subprocess.run(command, cwd=cwd, check=True, capture_output=True, text=True).stdout
 
 
-def write_starters(folder: Path) -> None:
-    """The Python starter, and the same with the tutorial's bolder bid."""
-    for name in ("starter", "bolder"):
+def write_versions(folder: Path) -> None:
+    for name, edits in VERSIONS.items():
         arbiter("new", "python", name, cwd=folder)
-    source = folder / "bolder" / "bot.py"
-    text = source.read_text()
-    if text.count(" - 1) // 2") != 1:
-        raise SystemExit("the starter's bid has changed; choose another edit")
-    source.write_text(text.replace(" - 1) // 2", " + 1) // 2"))
+        source = folder / name / "bot.py"
+        for old, new in edits.items():
+            if source.read_text().count(old) != 1:
+                raise SystemExit(f"the Python starter no longer has `{old}`; choose another edit")
+            source.write_text(source.read_text().replace(old, new))
 
 
-def variance(folder: Path, players: int, bots: list[str], duplicate: bool) -> float:
+def best_row(folder: Path, players: int, bots: list[str], duplicate: bool) -> dict:
     match = {"seed": "saving", "players": players, "games": GAMES, "duplicate": duplicate}
     (folder / "match.yaml").write_text(json.dumps(match | {"bots": bots}))
     run = Path(tempfile.mkdtemp(dir=folder))
     arbiter("run", "match.yaml", "--out", run, cwd=folder)
-    rows = json.loads(arbiter("standings", run, "--format", "json", cwd=folder))["standings"]
-    return mean((row["win_rate_ci"][1] - row["win_rate_ci"][0]) ** 2 * row["games"] for row in rows)
+    return json.loads(arbiter("standings", run, "--format", "json", cwd=folder))["standings"][0]
+
+
+def width(row: dict) -> float:
+    return row["win_rate_ci"][1] - row["win_rate_ci"][0]
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
-        write_starters(folder := Path(name))
-        for label, (players, bots) in FIELDS.items():
-            fresh, duplicate = (variance(folder, players, bots, way) for way in (False, True))
-            print(f"{label:42} {fresh / duplicate:.1f} times fewer games", flush=True)
+        write_versions(folder := Path(name))
+        for bots, players in product(FIELDS, (2, 4)):
+            fresh, duplicate = (best_row(folder, players, bots, way) for way in (False, True))
+            print(
+                f"{' and '.join(bots):24} {players} seats: the better has "
+                f"{duplicate['win_rate'] * players / 2:.0%} of the wins; "
+                f"{(width(fresh) / width(duplicate)) ** 2:.1f} times fewer games",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

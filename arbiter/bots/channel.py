@@ -26,14 +26,16 @@ QUIT_SECONDS = 1.0
 
 _SHORT_READ = 448  # small enough for Python's own allocator
 _LONG_READ = 65536
+_STDERR_KEPT = 4096
 _STDERR_QUOTED = 600
 _PATROL_SECONDS = 0.1
 _OUT_OF_MEMORY = re.compile(
     r"MemoryError|bad_alloc|out of memory|Cannot allocate memory|allocation (of .* )?failed", re.I
 )
 _OUT_OF_PROCESSES = re.compile(
-    r"can't start new thread|unable to create native thread|can(not|'t) fork|EAGAIN"
-    r"|Resource temporarily unavailable",
+    r"(can't|cannot|unable to|failed to) (start|create|spawn) (a )?(new )?(native |OS )?thread"
+    r"|can(not|'t) fork"
+    r"|(fork|spawn|pthread_create|Popen).*(EAGAIN|Resource temporarily unavailable)",
     re.I,
 )
 _FLUSH_HINT = (
@@ -160,7 +162,7 @@ class Channel:
         except BlockingIOError:
             return
         if chunk:
-            self._stderr_end = (self._stderr_end + chunk[-_STDERR_QUOTED:])[-_STDERR_QUOTED:]
+            self._stderr_end = (self._stderr_end + chunk[-_STDERR_KEPT:])[-_STDERR_KEPT:]
             self._on_stderr(chunk)
         else:
             self._stderr_is_open = False
@@ -210,7 +212,9 @@ class Channel:
             select.poll().poll(min(2, watch.next_wait_ms()))
         self.drain_stderr()
         said = " | ".join(filter(None, map(str.strip, from_bytes(self._stderr_end).split("\n"))))
-        evidence = f"Its standard error ended: {printable(said)}" if said else ""
+        if folder := self.process.program.folder:  # on a cluster it is elsewhere each time
+            said = said.replace(folder + "/", "")
+        evidence = f"Its standard error ended: {printable(said[-_STDERR_QUOTED:])}" if said else ""
         confinement = self.process.program.confinement
         if confinement and _OUT_OF_PROCESSES.search(said):
             return processes_error(confinement, evidence)

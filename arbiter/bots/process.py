@@ -4,6 +4,7 @@ It leads a session of its own, so that the terminal's signals reach only the arb
 with the thread that started it. Our ends of its three pipes never block.
 """
 
+import ctypes
 import errno
 import fcntl
 import os
@@ -21,6 +22,7 @@ from arbiter.bots.seccomp import compiled_filter
 from arbiter.bots.usage import Usage, holds_more_memory, measure
 from arbiter.errors import HostError
 
+_CLOSE_ON_EXEC = 1
 _HOST_ERRORS = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN)
 
 
@@ -89,7 +91,10 @@ class Process:
         return [*argv, "--", *command.argv], passed
 
     def _memory_file(self, content: bytes) -> int:
-        descriptor = os.memfd_create("sandbox")
+        # Through libc, since some portable builds of Python lack os.memfd_create.
+        descriptor: int = orphans.libc.memfd_create(b"sandbox", _CLOSE_ON_EXEC)
+        if descriptor < 0:
+            raise HostError(f"can't start a bot: {os.strerror(ctypes.get_errno())}")
         self._theirs.callback(os.close, descriptor)
         os.pwrite(descriptor, content, 0)
         return descriptor

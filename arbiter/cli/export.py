@@ -26,5 +26,5 @@ def export(path: Path, times: bool) -> None:
     encode = json.JSONEncoder(check_circular=False).encode
     for record in archive.records():
         print(encode(export_game(record, times)))
-    for warning in archive.cut_warnings():
-        warn(warning)
+    for cut in dict.fromkeys(archive.cuts):
+        warn(str(cut))

@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from contextlib import suppress
 from io import TextIOWrapper
 from typing import Any
 
@@ -60,8 +61,9 @@ class _Commands(click.Group):
                 return super().invoke(ctx)
             finally:
                 sys.stdout.flush()
-        except BrokenPipeError:
-            status = 0
+        except BrokenPipeError as error:
+            on_its_way = error.__context__
+            status = on_its_way.code if isinstance(on_its_way, SystemExit) else 0
         except OSError as error:
             tell(f"error: {error.filename or 'the output'}: {error.strerror or error}")
             status = 1
@@ -71,7 +73,8 @@ class _Commands(click.Group):
                 tell(note)
             status = error.exit_status
         # Or Python would fail again, and say so, when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(status)
 
 

@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from arbiter.errors import InputError
+
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from importlib.resources.abc import Traversable
@@ -28,10 +30,6 @@ _OTHER_NAMES = {
     "sh": "shell",
 }
 _OPPONENTS = ("greedy", "random")  # already in every starter's match.yaml
-
-
-class _Refusal(click.ClickException):
-    exit_code = 2
 
 
 class _ListsLanguages(click.Command):
@@ -59,14 +57,16 @@ def new(language: str, folder: Path) -> None:
     """
     starter = _starter(language)
     if not str(folder).isprintable():
-        raise _Refusal(f"{str(folder)!r} has a character that can't be shown. Choose another DIR.")
+        raise InputError(
+            f"{str(folder)!r} has a character that can't be shown. Choose another DIR."
+        )
     try:
         files = dict(_files(starter, folder))
         match = folder / "match.yaml"
         files[match] = files[match].replace(b"name: mybot", f"name: {_name(folder)}".encode())
         _write(files)
     except OSError as error:
-        raise _Refusal(
+        raise InputError(
             f"Can't write {error.filename or folder}: {error.strerror}. Choose another DIR."
         ) from error
     click.echo(f"Wrote a {starter.name} bot in {folder}; its README.md says what to edit. Try:\n")
@@ -124,7 +124,7 @@ def _name(folder: Path) -> str:
 def _write(files: dict[Path, bytes]) -> None:
     taken = [str(path) for path in files if os.path.lexists(path)]
     if taken:
-        raise _Refusal(
+        raise InputError(
             f"Nothing was written, so as to keep {', '.join(taken)}. "
             "Choose another DIR, or move what already exists."
         )

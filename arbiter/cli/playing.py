@@ -48,7 +48,8 @@ def resumable(folder: Path, where: dict[str, Any]) -> Iterator[None]:
         if (folder / RUN_FILE).exists():
             flags = [w for k, v in where.items() if v for w in (f"--{k.replace('_', '-')}", v)]
             resume = command_line("resume", folder, *flags)
-            error.add_note(f"Every finished game is kept. To go on:\n  {resume}")
+            kept = "sitting" if where["scheduler"] else "game"
+            error.add_note(f"Every finished {kept} is kept. To go on:\n  {resume}")
         raise
 
 

@@ -55,7 +55,8 @@ def replay(
         from arbiter.report.web.single import write_game_page
 
         write_game_page(record, html, seat)
-        tell(f"Wrote {html}")
+        whose = "every bot's" if seat is None else f"seat {seat}'s"
+        tell(f"Wrote {html}. It holds {whose} `info` and standard error.")
     else:
         from arbiter.report.terminal.replay import print_replay
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from arbiter.cli.common import run_argument, tell, venue_options
+from arbiter.cli.common import run_argument, tell, venue_options, warn
 
 
 @click.command(short_help="Play what a stopped run lacks, or extend a run.")
@@ -36,7 +36,7 @@ def resume(folder: Path, games: int | None, allow_changed: bool, **options: Any)
     with taken_over(folder) as stored:
         if games is not None:
             extend_run(stored, games)
-        changed = accept_changes(stored, allow_changed)
+        changed = accept_changes(stored, allow_changed, warn)
         run = Run(stored)
         if run.is_complete():
             tell("The run is complete: there is nothing to play.")

@@ -1,11 +1,12 @@
 """`arbiter verify`."""
 
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
-from arbiter.cli.common import path_argument, warn
+from arbiter.cli.common import path_argument, tell, warn
 
 
 @click.command(short_help="Referee transcripts again, and name any line that disagrees.")
@@ -21,23 +22,30 @@ def verify(path: Path) -> None:
     """
     from arbiter.text import counted, printable
     from arbiter.tournament.archive import Archive
-    from arbiter.transcript.source import DisagreementError, TranscriptError
+    from arbiter.transcript.source import Cut, DisagreementError, TranscriptError
 
     archive = Archive(path)
     games = 0
-    problems: list[TranscriptError] = []
+    problems: list[TranscriptError | Cut] = []
     for records in archive.transcripts():
         try:
             for _ in records:
                 games += 1
         except TranscriptError as problem:
             problems.append(problem)
-            print(printable(str(problem)))
-    for warning in archive.cut_warnings() + archive.stray_warnings():
-        warn(warning)
+    problems += [cut for cut in archive.cuts if cut.hides_games]
+    for warning in [cut for cut in archive.cuts if not cut.hides_games] + archive.stray_warnings():
+        warn(str(warning))
     if problems:
-        print(f"{counted(len(problems), 'transcript')} failed; {counted(games, 'game')} passed.")
-        sys.exit(1 if all(isinstance(each, DisagreementError) for each in problems) else 2)
+        with suppress(BrokenPipeError):  # the status matters even if nobody reads why
+            print(*(printable(str(problem)) for problem in problems), sep="\n")
+            print(
+                f"{counted(len(problems), 'transcript')} failed; {counted(games, 'game')} passed."
+            )
+        is_readable = all(isinstance(each, DisagreementError | Cut) for each in problems)
+        sys.exit(1 if is_readable else 2)
     print(f"Verified {counted(games, 'game')}: every deal, move and score agrees with the rules.")
     if archive.run and not archive.run.is_complete():
         warn("the run is not complete: games are missing, or still to be played")
+    elif archive.run and archive.run.is_decided():
+        tell("That includes any games past the deciding board, which no result counts.")

@@ -4,6 +4,8 @@ Only this process writes to the run folder, and it takes one result for each sit
 submitted, so no game can count twice however often Dask runs a task.
 """
 
+from __future__ import annotations  # Future is generic only in newer versions of Dask
+
 import logging
 import pickle
 import queue

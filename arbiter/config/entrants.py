@@ -61,6 +61,9 @@ class Entrants:
         else:
             raise node.error("bots", "a bot needs `command`, `builtin`, `dir` or `each`")
 
+    def first(self) -> Bot | Dropped | None:
+        return next(iter(self._entries), None)
+
     def finish(self) -> tuple[tuple[Bot, ...], tuple[Dropped, ...]]:
         """The bots and the dropped entrants, with -2, -3 on the default names that repeat."""
         given = {index for index, _ in self._given_names.values()}

@@ -9,7 +9,7 @@ from arbiter.config.deals import read_deals
 from arbiter.config.document import Node, parse_document
 from arbiter.config.entrants import Entrants, name_from_file, resolve
 from arbiter.config.kinds import Located, Values
-from arbiter.config.match import Match, Sprt
+from arbiter.config.match import Dropped, Match, Sprt
 from arbiter.config.schema import MATCH, MAX_FILE_MIB, MAX_GAMES
 from arbiter.config.text import read_text
 from arbiter.errors import InputError
@@ -44,7 +44,7 @@ def resolve_match(
         key: Node(value, f"--{key}") for key, value in (flags or {}).items() if value is not None
     }
     if bots:
-        overrides["bots"] = Node([Node(bot, "--bot") for bot in bots], "--bot")
+        overrides["bots"] = Node([Node(bot, "BOT") for bot in bots], "BOT")
     if isinstance(root.value, dict):
         kept = {key: node for key, node in root.value.items() if key.lower() not in overrides}
         root.value = kept | overrides
@@ -77,6 +77,8 @@ def resolve_match(
         sources=tuple(map(str, sources)),
         **settings,
     )
+    if match.has_challenger and isinstance(first := entrants.first(), Dropped):
+        raise InputError(f"{first.reason}\nThe challenger can't be skipped.")
     try:
         check_size(match)
     except InputError as error:
@@ -94,7 +96,7 @@ def check_size(match: Match) -> None:
             f"a {match.format} needs at least {needed} bot{'s' * (needed > 1)}, "
             f"and has {len(match.bots)}{reasons}"
         )
-    tables = 1 if match.format in ("gauntlet", "sprt") else len(match.bots) / match.rules.sides
+    tables = 1 if match.has_challenger else len(match.bots) / match.rules.sides
     if match.games * max(1, tables) * (match.rounds or 1) > MAX_GAMES:
         raise InputError(f"the run would be past the limit of {MAX_GAMES:,} games in all")
 

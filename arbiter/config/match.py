@@ -92,6 +92,11 @@ class Match:
     sources: tuple[str, ...] = ()
     """The match file and the deals file, which no confined bot may see."""
 
+    @property
+    def has_challenger(self) -> bool:
+        """Whether the first bot is the one on trial."""
+        return self.format in ("gauntlet", "sprt")
+
 
 def match_to_json(match: Match) -> dict[str, Any]:
     return _plain(match) | {

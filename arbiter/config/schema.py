@@ -18,7 +18,7 @@ from arbiter.config.kinds import (
     Whole,
 )
 from arbiter.config.match import BUILTIN_MODULES, FORMATS
-from arbiter.rules.options import CHOICES, PLAYERS, PRESETS
+from arbiter.rules.options import CHOICES, ON_FAULT, PLAYERS, PRESETS
 
 MAX_FILE_MIB = 1
 MAX_BOTS = 1000
@@ -114,7 +114,7 @@ MATCH = Section(
         "seed": (Text(), "Any text; it settles every deal. Default: 128 fresh bits."),
         "deals": (Text(), "A file of fixed deals, one board a line."),
         "clock": (_CLOCK, "Time limits."),
-        "on_fault": (Choice(("forfeit", "autoplay", "stop")), "Default: forfeit."),
+        "on_fault": (Choice(ON_FAULT), "Default: forfeit."),
         "sandbox": (Flag(), "Confine every bot and build. Default: false."),
         "mounts": (ListOf(Text()), "More folders that confined bots may read."),
         "limits": (_LIMITS, "Limits for every bot."),

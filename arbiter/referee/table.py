@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from arbiter.bots.program import BotError
+from arbiter.rules.auction import PASS
 from arbiter.rules.deal import Board
 from arbiter.rules.game import Event, Game, IllegalMoveError
 from arbiter.rules.options import Rules
@@ -127,5 +128,8 @@ def _illegal(game: Game, move: str) -> BotError:
         return BotError(
             "illegal", f"sent `move` with fewer than two words after it: {shape}. {legal}"
         )
-    shown = printable(move[:40])
-    return BotError("illegal", f"answered `{shown}`, but {why_illegal(game, move)}. {legal}")
+    shown, why = printable(move[:40]), f"but {why_illegal(game, move)}. {legal}"
+    if len(move) <= len(PASS):
+        return BotError("illegal", f"answered `{shown}`, {why}")
+    # The reason may be published, and a longer word could say anything.
+    return BotError("illegal", f"answered with a long word, {why}", f"It answered `{shown}`.")

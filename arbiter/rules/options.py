@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 PLAYERS = range(2, 8)
+ON_FAULT = ("forfeit", "autoplay", "stop")
 
 
 class Rules(NamedTuple):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from arbiter.rules import game as machine
 from arbiter.rules.cards import cards_in
 from arbiter.rules.game import IllegalMoveError
-from arbiter.rules.options import Rules, make_rules
+from arbiter.rules.options import ON_FAULT, Rules, make_rules
 from arbiter.sdk.knowledge import Knowledge
 from arbiter.sdk.view import View
 from protocol.messages import NO_LIMIT_MS
@@ -14,8 +14,6 @@ from protocol.replies import standard_option
 
 if TYPE_CHECKING:
     from arbiter.rules.deal import Board, Deal
-
-_ON_FAULT = ("forfeit", "autoplay", "stop")
 
 
 class Game:
@@ -53,8 +51,8 @@ class Game:
         settled = _settle(rules, players)
         if scores is not None and len(scores) != settled.sides:
             raise ValueError(f"scores needs one number for each of the {settled.sides} sides")
-        if on_fault not in _ON_FAULT:
-            raise ValueError(f"on_fault is one of {', '.join(_ON_FAULT)}, not {on_fault!r}")
+        if on_fault not in ON_FAULT:
+            raise ValueError(f"on_fault is one of {', '.join(ON_FAULT)}, not {on_fault!r}")
         self._deals: tuple[Deal, ...] = ()
         for number, cards in enumerate(deals, 1):
             try:

@@ -8,7 +8,7 @@ from arbiter.tournament.location import TRANSCRIPTS
 from arbiter.tournament.run import Run, find_game
 from arbiter.transcript.reader import read_games
 from arbiter.transcript.record import Record
-from arbiter.transcript.source import Source
+from arbiter.transcript.source import Cut, Source
 from arbiter.transcript.wire import games_of_process
 from arbiter.transcript.writer import stored_at
 
@@ -19,7 +19,8 @@ class Archive:
             raise InputError(f"{path}: there is no such run folder or transcript")
         self.path = path
         self.run = Run.open(path) if path.is_dir() else None
-        self._cuts: list[tuple[Path, int]] = self.run.cuts if self.run else []
+        self.cuts: list[Cut] = self.run.cuts if self.run else []
+        """Of the transcripts read so far."""
 
     def records(self) -> Iterator[Record]:
         """The games that count, in order."""
@@ -45,13 +46,6 @@ class Archive:
         """A game, after the earlier ones that the process at that seat played."""
         return games_of_process(read_games(Source(record.path)), record.number, seat)
 
-    def cut_warnings(self) -> list[str]:
-        """For the transcripts read so far."""
-        return [
-            f"{path}:{line}: the transcript is cut off; from this line on it is left out"
-            for path, line in dict.fromkeys(self._cuts)
-        ]
-
     def stray_warnings(self) -> list[str]:
         """For files among a run's transcripts that its schedule does not know."""
         if self.run is None:
@@ -63,8 +57,8 @@ class Archive:
     def _records_of_file(self) -> Iterator[Record]:
         source = Source(self.path)
         yield from read_games(source)
-        if source.cut_at:
-            self._cuts.append((self.path, source.cut_at))
+        if cut := source.cut():
+            self.cuts.append(cut)
 
 
 def check_seat(record: Record, seat: int) -> None:

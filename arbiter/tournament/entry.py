@@ -1,10 +1,12 @@
 """Getting a run ready to play: building and trying its bots, for a new run or a resumed one."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from arbiter.config.entrants import BOT_FILE_NAME
 from arbiter.config.load import check_size
 from arbiter.config.match import Dropped, Match
 from arbiter.errors import InputError
@@ -15,8 +17,6 @@ from arbiter.tournament.prepare import cannot_play
 from arbiter.tournament.run import Run
 from arbiter.tournament.site import Site
 from arbiter.tournament.venue import Venue, by_folder
-
-_EXTENDABLE = ("round-robin", "gauntlet", "sprt")
 
 
 @contextmanager
@@ -31,7 +31,7 @@ def begin_run(match: Match, path: Path, venue: Venue, skip_broken: bool) -> Iter
         hint = "\nTo play without them, add --skip-broken." if len(match.bots) > 2 else ""
         raise InputError(_describe(match, failures) + hint)
     broken = [Dropped(b.name, failures[b.name], b.dir) for b in match.bots if b.name in failures]
-    if match.format in ("gauntlet", "sprt") and match.bots[0].name in failures:
+    if match.has_challenger and match.bots[0].name in failures:
         raise InputError(f"{_describe(match, failures)}\nThe challenger can't be skipped.")
     kept = tuple(bot for bot in match.bots if bot.name not in failures)
     match = replace(match, bots=kept, dropped=(*match.dropped, *broken))
@@ -44,16 +44,29 @@ def begin_run(match: Match, path: Path, venue: Venue, skip_broken: bool) -> Iter
         yield folder
 
 
-def accept_changes(folder: RunFolder, allow_changed: bool) -> list[str]:
+def accept_changes(
+    folder: RunFolder, allow_changed: bool, warn: Callable[[str], None]
+) -> list[str]:
     """The bots whose program has changed. Unless that is allowed, there must be none."""
+    for bot in folder.match.bots:
+        if bot.dir and not os.path.isdir(bot.dir):
+            raise InputError(
+                f"the folder of {bot.name}, {bot.dir}, is gone. A run keeps its bots' full "
+                "paths, so move it back, or put a link there"
+            )
     changed = changed_bots(folder)
     if changed and not allow_changed:
-        listed = "".join(f"\n  {name}: {file}" for name, file in changed.items())
+        listed = "".join(f"\n  {name}: {files[0]}" for name, files in changed.items())
         raise InputError(
             f"a bot's program has changed since the run began:{listed}\n"
             "Put it back, or add --allow-changed to go on with it as it is now. Files that a bot "
             "writes itself are left out if their names end in .log or .tmp"
         )
+    for name, files in changed.items():
+        if BOT_FILE_NAME in map(os.path.basename, files):
+            warn(
+                f"{name} keeps its first command, build and env: {BOT_FILE_NAME} is not read again"
+            )
     return list(changed)
 
 
@@ -75,20 +88,21 @@ def take_up_run(folder: RunFolder, venue: Venue, changed: list[str]) -> None:
 def extend_run(folder: RunFolder, games: int) -> None:
     """Add tables so that each bot is in `games` games. `take_up_run` saves them."""
     match = folder.match
-    if match.format not in _EXTENDABLE:
-        raise InputError(f"--games can extend a {', '.join(_EXTENDABLE)}, but not a {match.format}")
     if games < match.games:
         raise InputError(f"--games is the new total, and this run already has {match.games:,}")
     folder.match = replace(match, games=games)
     check_size(folder.match)
-    folder.tables += extend(field_of(folder.match), folder.tables)
+    try:
+        folder.tables += extend(field_of(folder.match), folder.tables)
+    except ValueError as error:
+        raise InputError(f"--games: {error}") from None
 
 
-def changed_bots(folder: RunFolder) -> dict[str, str]:
-    """One changed file of each bot that has any."""
+def changed_bots(folder: RunFolder) -> dict[str, list[str]]:
+    """The changed files of each bot that has any."""
     now = _fingerprints(folder.match, Site.of(folder.match, folder.path))
     changes = {name: changed_files(folder.fingerprints.get(name, {}), now[name]) for name in now}
-    return {name: files[0] for name, files in changes.items() if files}
+    return {name: files for name, files in changes.items() if files}
 
 
 def warn_of_weak_sandbox(match: Match, warn: Callable[[str], None]) -> None:

@@ -59,8 +59,8 @@ class RunFolder:
             raise InputError(f"{file}: can't read it: {error.strerror}") from None
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise InputError(
-                f"{file}: this file is damaged ({error}); restore it. Each transcript can still "
-                "be replayed, verified and exported alone"
+                f"{file}: this file is damaged ({error}); restore it, or upgrade if a newer "
+                "pitch-arbiter wrote it. Each transcript can still be read alone"
             ) from None
 
     def save(self) -> None:

@@ -20,7 +20,7 @@ from arbiter.transcript.digest import Digest
 from arbiter.transcript.lines import end_line
 from arbiter.transcript.reader import opening_of, read_game, read_games
 from arbiter.transcript.record import Record
-from arbiter.transcript.source import DisagreementError, Source
+from arbiter.transcript.source import Cut, DisagreementError, Source
 from arbiter.transcript.writer import compress, stored_at
 
 
@@ -38,8 +38,8 @@ class Run:
     def __init__(self, folder: RunFolder) -> None:
         self.folder = folder
         self.match = folder.match
-        self.cuts: list[tuple[Path, int]] = []
-        """The file and line of each transcript that was found to break off."""
+        self.cuts: list[Cut] = []
+        """Of the transcripts read so far."""
         self._digests: dict[int, Digest] = {}
         self._test = self.new_test()
         self._tables_tested = 0
@@ -99,8 +99,9 @@ class Run:
                 yield record
         except FileNotFoundError:  # it was gzipped just now
             yield from self.records_of(sitting)
-        if source.cut_at:
-            self.cuts.append((path, source.cut_at))
+        # A sitting that was stopped in its first game leaves an empty file, which is no damage.
+        if (cut := source.cut()) and (source.header or path.stat().st_size):
+            self.cuts.append(cut)
 
     def _check_scheduled(
         self, record: Record, sitting: Sitting, due: tuple[int, int] | None

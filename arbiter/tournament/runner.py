@@ -130,8 +130,8 @@ class Runner:
 
     def _check_for_changes(self) -> None:
         started = monotonic()
-        for name, file in changed_bots(self._folder).items():
-            message = f"the program of {name} has changed during the run ({file})"
+        for name, files in changed_bots(self._folder).items():
+            message = f"the program of {name} has changed during the run ({files[0]})"
             self._warn_once(name, "change", f"{message}; its games may not be comparable")
         # A large field takes long to check, and is checked less often.
         self._change_check_due = monotonic() + max(

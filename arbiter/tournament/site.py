@@ -1,5 +1,6 @@
 """What lies around the bots on one machine, and which of it is a bot's own."""
 
+import glob
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,15 +17,20 @@ _DEEPEST_RUN_FOLDER = 4
 @dataclass(frozen=True)
 class Site:
     private: tuple[str, ...] = ()
-    """The match file, the deals file and the run folder."""
+    """The match file, the deals file, editors' copies of those, and the run folder."""
     bot_folders: tuple[str, ...] = ()
     mounts: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, match: Match, run_folder: Path | None = None) -> "Site":
         folders = [bot.dir for bot in match.bots] + [dropped.dir for dropped in match.dropped]
+        backups = [backup for source in match.sources for backup in _backups_of(source)]
         return cls(
-            private=(*match.sources, *([str(run_folder.resolve())] if run_folder else [])),
+            private=(
+                *match.sources,
+                *backups,
+                *([str(run_folder.resolve())] if run_folder else []),
+            ),
             bot_folders=tuple(dict.fromkeys(filter(None, folders))),
             mounts=match.mounts,
         )
@@ -51,8 +57,16 @@ class Site:
             yield from (path for path in kept if path not in walked)
 
 
+def _backups_of(source: str) -> list[str]:
+    folder, name = map(glob.escape, os.path.split(source))
+    patterns = (f"{name}~", f"{name}.bak", f"{name}.orig", f"#{name}#", f".{name}.sw?")
+    return [path for pattern in patterns for path in glob.glob(f"{folder}/{pattern}")]
+
+
 def is_clutter(path: str) -> bool:
-    return os.path.basename(path) in _CACHES or (os.path.isdir(path) and _holds_runs(path))
+    if os.path.basename(path) in _CACHES:
+        return True
+    return os.path.isdir(path) and (os.path.exists(f"{path}/pyvenv.cfg") or _holds_runs(path))
 
 
 def _holds_runs(path: str) -> bool:

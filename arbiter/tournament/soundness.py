@@ -14,7 +14,7 @@ from arbiter.config.match import BUILTIN_MODULES, FORMATS, Bot, Match
 from arbiter.config.schema import MAX_BOTS, MAX_GAMES
 from arbiter.errors import InputError
 from arbiter.rules.deal import deal_of
-from arbiter.rules.options import make_rules
+from arbiter.rules.options import ON_FAULT, make_rules
 from arbiter.schedule.tables import Table
 from arbiter.text import is_printable
 
@@ -71,7 +71,7 @@ def _check_match(match: Match) -> None:
     _require(match.format in FORMATS, "match.format")
     _require(match.games, "match.games")
     _require(match.seed, "match.seed")
-    _require(match.on_fault in ("forfeit", "autoplay", "stop"), "match.on_fault")
+    _require(match.on_fault in ON_FAULT, "match.on_fault")
     sprt = match.sprt
     _require(-2000 < sprt.elo0 < sprt.elo1 < 2000, "match.sprt")
     _require(0 < sprt.alpha < 0.5 and 0 < sprt.beta < 0.5, "match.sprt")
@@ -97,7 +97,6 @@ def _check_bot(bot: Bot) -> None:
 def _check_tables(match: Match, tables: Sequence[Table]) -> None:
     """Without `_check_type`, which would be slow on a long schedule."""
     sides, bots = match.rules.sides, range(len(match.bots))
-    has_challenger = match.format in ("gauntlet", "sprt")
     board = game = sitting = 1
     latest_round = 0
     for table in tables:
@@ -108,7 +107,7 @@ def _check_tables(match: Match, tables: Sequence[Table]) -> None:
             and type(tiebreak) is bool
             and len(lineup) == sides
             and all(bot in bots for bot in lineup)
-            and (lineup.count(0) == 1 or not has_challenger)
+            and (lineup.count(0) == 1 or not match.has_challenger)
             and 0 < table.boards <= MAX_GAMES
             and table.rotations == (sides if match.duplicate else 1)
             and firsts == (board, game, sitting)

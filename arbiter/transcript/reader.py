@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from arbiter.rules.deal import Board, Deal, deal_of
 from arbiter.rules.game import Event, Game
-from arbiter.rules.options import Rules, make_rules
+from arbiter.rules.options import ON_FAULT, Rules, make_rules
 from arbiter.rules.reasons import why_illegal
 from arbiter.text import printable
 from arbiter.transcript import lines as spelling
@@ -64,7 +64,7 @@ def _read_rules(line: str, players: int) -> tuple[Rules, str]:
     options = message[1]
     on_fault = options.pop("on_fault", None)
     rules = make_rules(players, options=options)
-    if on_fault not in ("forfeit", "autoplay", "stop"):
+    if on_fault not in ON_FAULT:
         raise ValueError("on_fault is forfeit, autoplay or stop")
     if line != PUBLIC + spelling.rules_message(rules, on_fault):
         raise ValueError("the `rules` line must give every option once, in order")

@@ -51,6 +51,20 @@ class Block(NamedTuple):
     lines: list[str]
 
 
+class Cut(NamedTuple):
+    """Where a transcript breaks off."""
+
+    path: Path
+    line: int
+    hides_games: bool
+
+    def __str__(self) -> str:
+        state = "damaged by a zero byte" if self.hides_games else "cut off"
+        return (
+            f"{self.path}:{self.line}: the transcript is {state}; from this line on it is left out"
+        )
+
+
 class Source:
     """One pass over a file. `header` is set by the first block, and `cut_at` after the last."""
 
@@ -59,6 +73,8 @@ class Source:
         self.header: Header | None = None
         self.cut_at: int | None = None
         """The line from which the file was left out, since it is not whole."""
+        self.hides_games = False
+        """Whether games end after a zero byte, where a mere cut would leave nothing."""
         self._line = 1
         self._lines_read = 0
         self._broken_off = False
@@ -145,14 +161,16 @@ class Source:
         try:
             with self.path.open("rb") as file:
                 is_gzipped = file.peek(2)[:2] == _GZIP_MAGIC
-                for chunk in self._expanded(file) if is_gzipped else _plain(file):
+                chunks = self._expanded(file) if is_gzipped else _plain(file)
+                for chunk in chunks:
                     # A power cut can leave zeros where the last writes should be.
-                    whole, zero, _ = chunk.partition(b"\0")
+                    whole, zero, rest = chunk.partition(b"\0")
                     self._lines_read += whole.count(b"\n")
                     if whole:
                         yield whole
                     if zero:
                         self._broken_off = True
+                        self.hides_games = any(_END[1:] in each for each in chain([rest], chunks))
                         return
         except (gzip.BadGzipFile, zlib.error) as error:
             raise self._error(0, f"the gzip data is damaged ({error})") from None
@@ -176,6 +194,9 @@ class Source:
                 yield from iter(lambda: expanded.read1(_CHUNK), b"")
         except EOFError:
             self._broken_off = True
+
+    def cut(self) -> Cut | None:
+        return Cut(self.path, self.cut_at, self.hides_games) if self.cut_at else None
 
     def _error(self, offset: int, problem: str) -> TranscriptError:
         return TranscriptError(self.path, self._line + offset, problem)

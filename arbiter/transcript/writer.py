@@ -5,7 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
-from arbiter.files import replacing, sync_folder, writing
+from arbiter.files import replacing, sync, sync_folder, writing
 from arbiter.transcript.digest import Digest
 from arbiter.transcript.lines import Header, header_lines
 from arbiter.transcript.reader import read_games
@@ -53,7 +53,7 @@ class Writer:
 
     def sync(self) -> None:
         with writing(self.path):
-            os.fsync(self._descriptor)
+            sync(self._descriptor)
             sync_folder(self.path.parent)
 
     def close(self) -> None:

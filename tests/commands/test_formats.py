@@ -101,7 +101,7 @@ def test_a_knockout_ranks_by_round_reached_and_cannot_be_extended(tmp_path):
     assert [row["name"] for row in standings(run)["standings"]] == ["greedy", "random", "random-2"]
     assert "greedy wins the knockout" in done.stdout
     assert "round 1: a bye for random" in arbiter("standings", run).stdout
-    assert "not a knockout" in arbiter("resume", run, "--games", 50, status=2).stderr
+    assert "knockout cannot be extended" in arbiter("resume", run, "--games", 50, status=2).stderr
 
 
 def test_standings_can_be_read_while_a_run_is_going(tmp_path):

@@ -131,3 +131,9 @@ def test_a_hand_as_one_seat_hears_it():
     ]
     assert heard[-4:] == ["trick 1", "points 0 0 0 0", "score 4,0", "over 1,2"]
     assert next(script, None) is None
+
+
+def test_a_long_illegal_answer_is_kept_out_of_the_public_reason():
+    _, (fault,), _, _ = referee(2, make_rules(2), Board(1, bytes(16)), lambda options: "SECRET")
+    assert "SECRET" not in fault.reason
+    assert "SECRET" in fault.evidence

@@ -11,7 +11,7 @@ import pytest
 import yaml
 from click.testing import CliRunner
 
-from arbiter.cli.new import new
+from arbiter.cli.main import cli
 from tests.support import ROOT
 
 STARTERS = ROOT / "sample_bots" / "starters"
@@ -25,7 +25,7 @@ def in_empty_folder(tmp_path, monkeypatch):
 
 
 def run(*args, status=0):
-    result = CliRunner().invoke(new, args, catch_exceptions=False)
+    result = CliRunner().invoke(cli, ["new", *args], catch_exceptions=False)
     assert result.exit_code == status, result.output
     return result.output
 

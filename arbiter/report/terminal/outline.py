@@ -15,15 +15,16 @@ _GZIP_SHRINKS = 4.5
 
 def print_outline(match: Match) -> None:
     field = field_of(match)
-    has_challenger = match.format in ("gauntlet", "sprt")
-    size = balance(field.bots, outline(field), challenger=has_challenger)
-    sides_held = size.games if has_challenger else round(size.games * field.sides / field.bots)
+    size = balance(field.bots, outline(field), challenger=match.has_challenger)
+    sides_held = (
+        size.games if match.has_challenger else round(size.games * field.sides / field.bots)
+    )
     win_rate, rating = forecast(sides_held, field.sides, match.duplicate, field.bots)
     hands = min(match.rules.max_hands, 1 + match.rules.target * (0.5 + 0.1 * field.sides))
     disk = size.games * hands * match.players * _BYTES_A_SEAT_A_HAND
     disk /= _GZIP_SHRINKS if match.compress else 1
     names = [bot.name for bot in match.bots]
-    pair = "the challenger and another" if has_challenger else "a pair"
+    pair = "the challenger and another" if match.has_challenger else "a pair"
     facts = {
         "bots": f"{field.bots}: {listed(names)}",
         "games": f"{'at most ' * (match.format == 'sprt')}{size.games:,} in all; each bot is in "
