@@ -57,12 +57,13 @@ class Cut(NamedTuple):
     path: Path
     line: int
     hides_games: bool
+    """Whether games end after a zero byte, where a mere cut would leave nothing."""
 
     def __str__(self) -> str:
-        state = "damaged by a zero byte" if self.hides_games else "cut off"
-        return (
-            f"{self.path}:{self.line}: the transcript is {state}; from this line on it is left out"
-        )
+        where = f"{self.path}:{self.line}"
+        if self.hides_games:
+            return f"{where}: a zero byte stands here, so this game and the later ones are left out"
+        return f"{where}: the transcript is cut off; from this line on it is left out"
 
 
 class Source:
@@ -73,8 +74,7 @@ class Source:
         self.header: Header | None = None
         self.cut_at: int | None = None
         """The line from which the file was left out, since it is not whole."""
-        self.hides_games = False
-        """Whether games end after a zero byte, where a mere cut would leave nothing."""
+        self._hides_games = False
         self._line = 1
         self._lines_read = 0
         self._broken_off = False
@@ -170,7 +170,7 @@ class Source:
                         yield whole
                     if zero:
                         self._broken_off = True
-                        self.hides_games = any(_END[1:] in each for each in chain([rest], chunks))
+                        self._hides_games = any(_END[1:] in each for each in chain([rest], chunks))
                         return
         except (gzip.BadGzipFile, zlib.error) as error:
             raise self._error(0, f"the gzip data is damaged ({error})") from None
@@ -196,7 +196,8 @@ class Source:
             self._broken_off = True
 
     def cut(self) -> Cut | None:
-        return Cut(self.path, self.cut_at, self.hides_games) if self.cut_at else None
+        line = self._lines_read + 1 if self._hides_games else self.cut_at
+        return Cut(self.path, line, self._hides_games) if line else None
 
     def _error(self, offset: int, problem: str) -> TranscriptError:
         return TranscriptError(self.path, self._line + offset, problem)

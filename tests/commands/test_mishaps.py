@@ -68,8 +68,8 @@ def damaged(league, tmp_path):
 
 def test_a_zero_byte_that_hides_games_fails_verify(damaged):
     lines = min((damaged / "transcripts").iterdir()).read_text().split("\n")
-    opening = 1 + next(number for number, line in enumerate(lines) if line.startswith("# game "))
-    assert f"sitting-000001.txt:{opening}: " in arbiter("verify", damaged, status=1).stdout
+    at = next(number for number, line in enumerate(lines, 1) if "\0" in line)
+    assert f"sitting-000001.txt:{at}: a zero byte" in arbiter("verify", damaged, status=1).stdout
 
 
 @pytest.mark.parametrize("unbuffered", ["", "1"])

@@ -16,7 +16,7 @@ from tests.support import ROOT
 
 STARTERS = ROOT / "sample_bots" / "starters"
 LANGUAGES = ["c", "cpp", "go", "java", "javascript", "python", "rust", "shell"]
-NEW = [sys.executable, "-c", "from arbiter.cli.new import new; new()"]
+NEW = [sys.executable, "-c", "from arbiter.cli.main import main; main()", "new"]
 
 
 @pytest.fixture(autouse=True)

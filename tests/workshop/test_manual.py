@@ -5,6 +5,7 @@ import re
 import shlex
 import subprocess
 from contextlib import closing
+from textwrap import indent
 
 import pexpect
 import pytest
@@ -61,7 +62,7 @@ def test_a_recorded_seat_feeds_a_bot_under_pdb(tutorial, shell, tmp_path):
     (stop,) = blocks("writing-bots.md", "python")
     arbiter("new", "python", tmp_path / "mybot")
     bot, first_line = tmp_path / "mybot" / "bot.py", "    suit = best_suit("
-    bot.write_text(bot.read_text().replace(first_line, f"    {stop}{first_line}"))
+    bot.write_text(bot.read_text().replace(first_line, indent(stop, "    ") + first_line))
     (tmp_path / "seat.txt").write_text(shell(block_with("> seat.txt") + "cat seat.txt"))
     command = block_with("bot.py < seat.txt").replace("python3", shlex.quote(ARBITER[0]))
     with closing(pexpect.spawn("sh", ["-c", command], cwd=tmp_path, timeout=60)) as child:
