@@ -15,7 +15,8 @@ test: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist worksteal
 
 bench: .venv/installed
-	$(BIN)/python -m compileall -q arbiter protocol sample_bots -x starters
+	@# An installed package has its bytecode, so start-up is measured with it.
+	@$(BIN)/python -m compileall -q arbiter protocol sample_bots -x starters
 	$(BIN)/python -m benchmarks.speed
 
 $(BIN)/pip:
