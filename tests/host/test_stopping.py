@@ -166,10 +166,12 @@ def test_a_full_disk_stops_the_run_and_it_can_be_resumed(tmp_path, unbroken, com
     noisy = scripted(tmp_path, "bot", ask="say(os.urandom(1500).hex() + '\\n', 2)")
     words = run_words(tmp_path, noisy, games=GAMES, compress=compress)
     command = shlex.join(ARBITER)
+    # A plain remount repeats an ordinary user's `uid=`, which the namespace does not know.
     script = f"""
         mount -t tmpfs -o size=220k small run || exit
         {command} {shlex.join(map(str, words))} > /dev/null; echo "status $?" >&2
-        mount -o remount,size=10m run && {command} resume run > /dev/null && {command} export run
+        mount --options-mode ignore -o remount,size=10m run || exit
+        {command} resume run > /dev/null && {command} export run
     """
     done = subprocess.run(
         [*private, "sh", "-c", script], cwd=tmp_path, capture_output=True, text=True, check=False
