@@ -1,5 +1,6 @@
 """A command's PATH: a run folder or one transcript, read in the same way."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -50,8 +51,10 @@ class Archive:
         """For files among a run's transcripts that its schedule does not know."""
         if self.run is None:
             return []
+        # In this order, so that a file that a live run begins or gzips meanwhile is no stray.
+        found = set(self.path.glob(f"{TRANSCRIPTS}/[!.]*"))
         known = {stored_at(self.run.folder.transcript(s)) for s in self.run.folder.sittings()}
-        strays = sorted(set(self.path.glob(f"{TRANSCRIPTS}/[!.]*")) - known)
+        strays = sorted(filter(os.path.lexists, found - known))
         return [f"{path} is no part of this run, and is ignored" for path in strays]
 
     def _records_of_file(self) -> Iterator[Record]:

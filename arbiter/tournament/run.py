@@ -52,6 +52,17 @@ class Run:
     def _index(self) -> Index:
         return Index(self.folder.path)
 
+    @cached_property
+    def _unbegun(self) -> set[int]:
+        """Settled at the first look, or a reader would chase a live run to its end."""
+        folder = self.folder
+        return {s.number for s in folder.sittings() if not stored_at(folder.transcript(s))}
+
+    def _path_of(self, sitting: Sitting) -> Path | None:
+        if sitting.number in self._unbegun:
+            return None
+        return stored_at(self.folder.transcript(sitting))
+
     def digest(self, sitting: Sitting) -> Digest:
         if sitting.number not in self._digests:
             self._digests[sitting.number] = self._load_digest(sitting, len(sitting.games))
@@ -60,6 +71,7 @@ class Run:
     def remember(self, sitting: Sitting, digest: Digest) -> None:
         """Take the digest of a sitting that has just been played, which saves reading it."""
         self._digests[sitting.number] = digest
+        self._unbegun.discard(sitting.number)
         if path := stored_at(self.folder.transcript(sitting)):
             self._index.put(f"{path.name} {len(sitting.games)}", self._stamp(sitting, path), digest)
 
@@ -70,7 +82,7 @@ class Run:
         return stamp_of(path, repr(due))
 
     def _load_digest(self, sitting: Sitting, games: int) -> Digest:
-        path = stored_at(self.folder.transcript(sitting))
+        path = self._path_of(sitting)
         if path is None or not games:
             return Digest()
         try:
@@ -88,7 +100,7 @@ class Run:
 
     def records_of(self, sitting: Sitting) -> Iterator[Record]:
         """All the whole games in a sitting's transcript, checked against the schedule too."""
-        path = stored_at(self.folder.transcript(sitting))
+        path = self._path_of(sitting)
         if path is None:
             return
         source = Source(path)
