@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from arbiter.errors import InputError
+from arbiter.tournament.folder import RunFolder
 from arbiter.tournament.location import TRANSCRIPTS
 from arbiter.tournament.run import Run, find_game
 from arbiter.transcript.reader import read_games
@@ -51,9 +52,10 @@ class Archive:
         """For files among a run's transcripts that its schedule does not know."""
         if self.run is None:
             return []
-        # In this order, so that a file that a live run begins or gzips meanwhile is no stray.
+        # In this order, since a live run may meanwhile add a round, or begin or gzip a file.
         found = set(self.path.glob(f"{TRANSCRIPTS}/[!.]*"))
-        known = {stored_at(self.run.folder.transcript(s)) for s in self.run.folder.sittings()}
+        latest = RunFolder.open(self.path)
+        known = {stored_at(latest.transcript(sitting)) for sitting in latest.sittings()}
         strays = sorted(filter(os.path.lexists, found - known))
         return [f"{path} is no part of this run, and is ignored" for path in strays]
 

@@ -1,6 +1,7 @@
 """A run as its transcripts tell it. Every result is a function of those and of run.json."""
 
 import heapq
+import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -16,6 +17,7 @@ from arbiter.schedule.tables import Sitting, Table
 from arbiter.stats.sprt import SequentialTest
 from arbiter.tournament.folder import RunFolder, field_of
 from arbiter.tournament.index import Index, stamp_of
+from arbiter.tournament.location import TRANSCRIPTS
 from arbiter.transcript.digest import Digest
 from arbiter.transcript.lines import end_line
 from arbiter.transcript.reader import opening_of, read_game, read_games
@@ -53,15 +55,17 @@ class Run:
         return Index(self.folder.path)
 
     @cached_property
-    def _unbegun(self) -> set[int]:
-        """Settled at the first look, or a reader would chase a live run to its end."""
-        folder = self.folder
-        return {s.number for s in folder.sittings() if not stored_at(folder.transcript(s))}
+    def _begun(self) -> set[str]:
+        """Transcripts' names. Settled at the first look, or a reader would chase a live run."""
+        folder = self.folder.path / TRANSCRIPTS
+        if not folder.is_dir():
+            return set()
+        # Listed twice, since one listing can miss a file that is being gzipped.
+        return {name.removesuffix(".gz") for _ in range(2) for name in os.listdir(folder)}
 
     def _path_of(self, sitting: Sitting) -> Path | None:
-        if sitting.number in self._unbegun:
-            return None
-        return stored_at(self.folder.transcript(sitting))
+        path = self.folder.transcript(sitting)
+        return stored_at(path) if path.name in self._begun else None
 
     def digest(self, sitting: Sitting) -> Digest:
         if sitting.number not in self._digests:
@@ -71,7 +75,7 @@ class Run:
     def remember(self, sitting: Sitting, digest: Digest) -> None:
         """Take the digest of a sitting that has just been played, which saves reading it."""
         self._digests[sitting.number] = digest
-        self._unbegun.discard(sitting.number)
+        self._begun.add(self.folder.transcript(sitting).name)
         if path := stored_at(self.folder.transcript(sitting)):
             self._index.put(f"{path.name} {len(sitting.games)}", self._stamp(sitting, path), digest)
 

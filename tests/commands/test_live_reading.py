@@ -8,6 +8,7 @@ from arbiter.tournament import archive
 from arbiter.tournament.archive import Archive
 from arbiter.tournament.run import Run
 from arbiter.transcript.writer import compress, stored_at
+from tests.support import arbiter, run_match
 
 
 @pytest.fixture
@@ -45,3 +46,11 @@ def test_a_transcript_that_changes_during_verify_is_no_stray(live, monkeypatch, 
     monkeypatch.setattr(archive, "stored_at", look_as_the_run_goes_on)
     (stray := folder / "transcripts" / "notes.txt").touch()
     assert Archive(folder).stray_warnings() == [f"{stray} is no part of this run, and is ignored"]
+
+
+def test_tables_that_are_added_during_verify_are_no_strays(tmp_path):
+    folder = run_match(tmp_path, bots=["greedy", "random"], players=2, games=2)[0]
+    reading, before = Archive(folder), set((folder / "transcripts").iterdir())
+    arbiter("resume", folder, "--games", "4")
+    assert set((folder / "transcripts").iterdir()) > before
+    assert reading.stray_warnings() == []
