@@ -18,6 +18,8 @@ from pathlib import Path
 GAMES = {
     "expert:greedy:4": 400,
     "expert:greedy:2": 300,
+    "expert:greedy:7": 280,
+    "expert:greedy:4:partnership": 120,
     "expert:starter:2": 100,
     "expert:random:2": 40,
     "greedy:starter:2": 1000,
