@@ -236,23 +236,18 @@ def patrol_table(table: Sequence[Channel]) -> None:
             channel.patrol()
 
 
-def dismiss(table: Sequence[Channel]) -> list[Channel]:
-    """Say `quit`, and give the bots a second to go. Returns those that are still there."""
+def dismiss(table: Sequence[Channel]) -> None:
+    """Say `quit`, and give the bots a second to go."""
     for channel in table:
         channel.process.thaw()
         channel.send(QUIT.encode())
         channel.process.close_input()
-    return await_exit(table)
-
-
-def await_exit(table: Sequence[Channel]) -> list[Channel]:
     staying = list(table)
     deadline = monotonic() + QUIT_SECONDS
     while staying and monotonic() < deadline:
         if staying[0]._wait(2) == b"":
             select.poll().poll(1)
         staying = [each for each in staying if each.process.exit_status() is None]
-    return staying
 
 
 def quote(line: bytes) -> str:

@@ -27,8 +27,12 @@ def load_match(
     skip_broken: bool = False,
 ) -> Match:
     """Read a match file. `bots` and `flags` (by key) override it, or stand in for it."""
-    root = parse_document(read_text(path, MAX_FILE_MIB), str(path)) if path else Node({}, "match")
-    return resolve_match(root, path, bots, flags, skip_broken)
+    return resolve_match(read_match_file(path), path, bots, flags, skip_broken)
+
+
+def read_match_file(path: Path | None) -> Node:
+    """Its tree, which is empty if there is no file."""
+    return parse_document(read_text(path, MAX_FILE_MIB), str(path)) if path else Node({}, "match")
 
 
 def resolve_match(

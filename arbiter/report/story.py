@@ -37,12 +37,15 @@ def side_names(bots: Sequence[str], sides: int) -> list[str]:
     ]
 
 
+def point_cards(trump: str, dealt: Sequence[int]) -> list[str | None]:
+    """High, Low and Jack among these cards."""
+    return [next(iter(cards_in(bit)), None) for bit in point_bits(trump, dealt)]
+
+
 def point_stories(hand: Hand, rules: Rules, sides: Sequence[str]) -> list[PointStory]:
     """For a hand that was played out."""
     assert hand.trump is not None
-    high, low, jack = (
-        next(iter(cards_in(bit)), None) for bit in point_bits(hand.trump, hand.dealt)
-    )
+    high, low, jack = point_cards(hand.trump, hand.dealt)
 
     def taken(card: str | None) -> str:
         return f"taken in trick {hand.played.index(card) // len(hand.dealt) + 1}"

@@ -11,8 +11,8 @@ from arbiter.config.load import check_size
 from arbiter.config.match import Dropped, Match
 from arbiter.errors import InputError
 from arbiter.schedule.formats import extend
-from arbiter.tournament.fingerprint import changed_files, take_fingerprint
-from arbiter.tournament.folder import Fingerprint, RunFolder, field_of
+from arbiter.tournament.fingerprint import changed_files, take_fingerprints
+from arbiter.tournament.folder import RunFolder, field_of
 from arbiter.tournament.prepare import cannot_play
 from arbiter.tournament.run import Run
 from arbiter.tournament.site import Site
@@ -25,7 +25,7 @@ def begin_run(match: Match, path: Path, venue: Venue, skip_broken: bool) -> Iter
     site = Site.of(match, path)
     failures = venue.build(match.bots, site)
     # Taken before the first launch, so that what a bot writes is not taken for its program.
-    fingerprints = _fingerprints(match, site)
+    fingerprints = take_fingerprints(match, site)
     failures |= venue.try_launch([bot for bot in match.bots if bot.name not in failures], site)
     if failures and not skip_broken:
         hint = "\nTo play without them, add --skip-broken." if len(match.bots) > 2 else ""
@@ -75,7 +75,7 @@ def take_up_run(folder: RunFolder, venue: Venue, changed: list[str]) -> None:
     is_built = folder.built_here and venue.builds_here
     failures = venue.build([b for b in match.bots if b.name in changed or not is_built], site)
     if not failures and (changed or not is_built):
-        folder.fingerprints = _fingerprints(match, site)
+        folder.fingerprints = take_fingerprints(match, site)
         folder.built_here = venue.builds_here
         folder.save()
         for name in changed:
@@ -100,7 +100,7 @@ def extend_run(folder: RunFolder, games: int) -> None:
 
 def changed_bots(folder: RunFolder) -> dict[str, list[str]]:
     """The changed files of each bot that has any."""
-    now = _fingerprints(folder.match, Site.of(folder.match, folder.path))
+    now = take_fingerprints(folder.match, Site.of(folder.match, folder.path))
     changes = {name: changed_files(folder.fingerprints.get(name, {}), now[name]) for name in now}
     return {name: files for name, files in changes.items() if files}
 
@@ -117,10 +117,6 @@ def warn_of_weak_sandbox(match: Match, warn: Callable[[str], None]) -> None:
         if len({bot.command for bot in bots}) > 1 and any(bot.sandbox for bot in bots):
             names = ", ".join(bot.name for bot in bots)
             warn(f"{names} share the folder {folder} and can read each other; give each a `dir`")
-
-
-def _fingerprints(match: Match, site: Site) -> dict[str, Fingerprint]:
-    return {bot.name: take_fingerprint(bot, match, site) for bot in match.bots}
 
 
 def _describe(match: Match, failures: dict[str, str]) -> str:

@@ -29,7 +29,11 @@ _LARGEST_READ = 2**20
 _MOST_HASHED = 2**28
 
 
-def take_fingerprint(bot: Bot, match: Match, site: Site) -> Fingerprint:
+def take_fingerprints(match: Match, site: Site) -> dict[str, Fingerprint]:
+    return {bot.name: _fingerprint(bot, match, site) for bot in match.bots}
+
+
+def _fingerprint(bot: Bot, match: Match, site: Site) -> Fingerprint:
     if bot.dir is None:
         module = PACKAGES_FOLDER.joinpath(*BUILTIN_MODULES[bot.builtin or ""].split("."))
         files = sorted(module.glob("*.py")) if module.is_dir() else [module.with_suffix(".py")]

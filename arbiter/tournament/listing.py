@@ -36,9 +36,13 @@ class FaultGroup(NamedTuple):
 
 def bot_named(match: Match, name: str) -> int:
     names = [bot.name for bot in match.bots]
+    check_name(name, names)
+    return names.index(name)
+
+
+def check_name(name: str, names: Sequence[str]) -> None:
     if name not in names:
         raise InputError(f"no bot in this run is named `{name}`; {suggest(name, names)}")
-    return names.index(name)
 
 
 def counted_without(run: Run, excluded: frozenset[int]) -> list[Counted]:
@@ -65,15 +69,20 @@ def _rows_of(counted: Counted) -> Iterator[GameRow]:
         )  # fmt: skip
 
 
-def fault_groups(counted: Sequence[Counted]) -> list[FaultGroup]:
-    groups: dict[tuple[int, str], FaultGroup] = {}
+def charged_faults(counted: Sequence[Counted]) -> Iterator[tuple[int, int, Fault]]:
+    """Each fault, after its bot and its game."""
     for _, sitting, digest in counted:
         for game, fault in digest.faults:
-            bot = sitting.lineup[fault.seat % len(sitting.lineup)]
-            group = groups.get((bot, fault.kind)) or FaultGroup(bot, fault.kind, 0, game, fault)
-            if game < group.first_game:
-                group = group._replace(first_game=game, first=fault)
-            groups[bot, fault.kind] = group._replace(total=group.total + 1)
+            yield sitting.lineup[fault.seat % len(sitting.lineup)], game, fault
+
+
+def fault_groups(counted: Sequence[Counted]) -> list[FaultGroup]:
+    groups: dict[tuple[int, str], FaultGroup] = {}
+    for bot, game, fault in charged_faults(counted):
+        group = groups.get((bot, fault.kind)) or FaultGroup(bot, fault.kind, 0, game, fault)
+        if game < group.first_game:
+            group = group._replace(first_game=game, first=fault)
+        groups[bot, fault.kind] = group._replace(total=group.total + 1)
     return sorted(groups.values())
 
 

@@ -52,7 +52,7 @@ def check_bot(match: Match, is_contest: bool, on_result: Callable[[Result], None
 
 def _results(match: Match, cases: list[Case], findings: Findings) -> Iterator[Result]:
     site = Site.of(match)
-    problems = [dropped.reason.removeprefix("--bot: ") for dropped in match.dropped]
+    problems = [dropped.reason for dropped in match.dropped]
     problems += build_all(match.bots, site).values()
     later = [*(Result(case.name, case.title) for case in cases), _QUIT, _END_OF_INPUT]
     if problems:

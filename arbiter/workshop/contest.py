@@ -4,18 +4,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from arbiter.config.document import Node, parse_document
-from arbiter.config.load import resolve_match
+from arbiter.config.document import Node
+from arbiter.config.load import read_match_file, resolve_match
 from arbiter.config.match import Match
-from arbiter.config.schema import MATCH, MAX_FILE_MIB
-from arbiter.config.text import read_text
+from arbiter.config.schema import MATCH
 
 _STAND_INS = ("random", "random")  # most formats refuse a field of one
 
 
 def entered(bot: str, path: Path | None) -> Match:
     """The match, with that bot alone: in `bots`, or in `dropped` if its bot.yaml is bad."""
-    root = parse_document(read_text(path, MAX_FILE_MIB), str(path)) if path else Node({}, "match")
+    root = read_match_file(path)
     terms = _terms_of_entrants(root)
     flags = {"deals": "none", "sandbox": str(terms["sandbox"]) if "sandbox" in terms else None}
     match = resolve_match(root, path, [bot, *_STAND_INS], flags, skip_broken=True)

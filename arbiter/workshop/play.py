@@ -19,7 +19,7 @@ from arbiter.report.terminal.replay import Teller
 from arbiter.rules.game import Game
 from arbiter.schedule import tables
 from arbiter.text import counted
-from arbiter.tournament.fingerprint import take_fingerprint
+from arbiter.tournament.fingerprint import take_fingerprints
 from arbiter.tournament.folder import RunFolder
 from arbiter.tournament.prepare import ready_seat
 from arbiter.tournament.site import Site
@@ -56,7 +56,7 @@ def play_game(match: Match, bots: Sequence[Bot], seat: int, path: Path) -> None:
     with hosting():
         site = Site.of(match)
         ready = {bot.name: ready_seat(bot, site) for bot in match.bots}
-        folder.fingerprints = {b.name: take_fingerprint(b, match, site) for b in folder.match.bots}
+        folder.fingerprints = take_fingerprints(folder.match, site)
         with seated([ready.get(bot.name) for bot in bots], log, channels) as by_seat:
             sides = folder.header(sitting).bots
             teller = Teller([bot.name for bot in bots], sides, match.rules, seat)

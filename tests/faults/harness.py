@@ -6,14 +6,15 @@ import os
 import subprocess
 import sys
 import textwrap
-import time
 from contextlib import contextmanager, suppress
+from functools import partial
 
 import psutil
 import pytest
 from click.testing import CliRunner
 
 from arbiter.cli.main import cli
+from tests import support
 from tests.support import ARBITER, arbiter, write_match
 
 LINUX = sys.platform == "linux"
@@ -143,12 +144,7 @@ def refused(folder, bots, *flags, env=None, **settings):
     return done.stderr
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.01)
-    return found
+wait_until = partial(support.wait_until, seconds=PATIENCE)
 
 
 class Live(subprocess.Popen):

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from arbiter.errors import InputError, suggest
+from arbiter.errors import InputError
+from arbiter.tournament.listing import check_name
 from arbiter.tournament.standings import Standings
 
 
@@ -19,9 +20,8 @@ class Audience:
     def check(self, standings: Standings) -> None:
         match = standings.match
         names = [bot.name for bot in match.bots] + [dropped.name for dropped in match.dropped]
-        if self.entrant is not None and self.entrant not in names:
-            cure = suggest(self.entrant, names)
-            raise InputError(f"no bot in this run is named `{self.entrant}`; {cure}")
+        if self.entrant is not None:
+            check_name(self.entrant, names)
         if self.entrant in standings.excluded:
             raise InputError(
                 f"--exclude leaves out every game of `{self.entrant}`, which --for asks for; "

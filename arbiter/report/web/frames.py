@@ -8,12 +8,19 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
-from arbiter.report.story import bid_story, ending_story, point_stories, seat_names, side_names
+from arbiter.report.story import (
+    bid_story,
+    ending_story,
+    point_cards,
+    point_stories,
+    seat_names,
+    side_names,
+)
 from arbiter.report.web.audience import Audience
 from arbiter.report.wording import milliseconds, rules_name
-from arbiter.rules.cards import SUIT_NAMES, cards_in
+from arbiter.rules.cards import SUIT_NAMES
 from arbiter.rules.game import Event, Game, Hand
-from arbiter.rules.scoring import Points, award_points, point_bits
+from arbiter.rules.scoring import Points, award_points
 from arbiter.transcript.lines import Fault
 from arbiter.transcript.record import Record, Remark, Step
 
@@ -56,8 +63,7 @@ def _points_so_far(game: Game) -> list[tuple[int | None, str | None]]:
     gathered = sum(game.taken)
     seen = [dealt & gathered for dealt in game.dealt]
     points = award_points(game.rules, game.trump, seen, game.taken, game.tally)
-    cards = [next(iter(cards_in(bit)), None) for bit in point_bits(game.trump, seen)]
-    return list(zip(points, [*cards, None], strict=True))
+    return list(zip(points, [*point_cards(game.trump, seen), None], strict=True))
 
 
 class _Table:

@@ -17,7 +17,7 @@ from arbiter.report.web.rounds import swiss_rounds
 from arbiter.report.web.selection import Selection, select_all, select_some
 from arbiter.report.wording import match_line
 from arbiter.rules.auction import highest_bid
-from arbiter.tournament.listing import GameRow, game_rows
+from arbiter.tournament.listing import GameRow, charged_faults, game_rows
 from arbiter.tournament.run import Run
 from arbiter.tournament.standings import Row, standings_of
 from arbiter.transcript.lines import Fault
@@ -107,10 +107,8 @@ class Site:
     @cached_property
     def _faults(self) -> dict[int, list[BotFault]]:
         faults: dict[int, list[BotFault]] = {}
-        for _, sitting, digest in self.standings.counted:
-            for game, fault in digest.faults:
-                bot = sitting.lineup[fault.seat % len(sitting.lineup)]
-                faults.setdefault(bot, []).append(BotFault(game, fault))
+        for bot, game, fault in charged_faults(self.standings.counted):
+            faults.setdefault(bot, []).append(BotFault(game, fault))
         return faults
 
     def _selected_records(self) -> Iterator[Record]:
