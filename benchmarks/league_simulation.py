@@ -17,8 +17,9 @@ from functools import cache
 import msgspec
 import numpy as np
 
-from arbiter.formats.league import League
 from arbiter.formats.round_robin import RoundRobin
+from arbiter.league.planning import plan_round
+from arbiter.runs.league.placing import is_settled
 from arbiter.schedule.tables import Field, Table
 from arbiter.stats.estimates import Estimate, Estimates
 from arbiter.stats.outcomes import Floats
@@ -34,8 +35,8 @@ MOST_SHARE, LEAST_COVERAGE = 0.1, 0.92
 class Season:
     """Plays rounds as `league play` does."""
 
-    def __init__(self, format: League, truth: Floats, run: int) -> None:
-        self._format, self._seed = format, f"run {run}"
+    def __init__(self, top: int | None, truth: Floats, run: int) -> None:
+        self._top, self._seed = top, f"run {run}"
         self.played = Games(truth, np.random.default_rng([SEED, 3, run]))
         self.estimates = self.played.final()
         self._boards_left = 0
@@ -49,12 +50,12 @@ class Season:
         bots = range(len(self.played.truth))
         field = Field(len(bots), SIDES, games, True, self._seed)
         self._boards_left = self._boards_left or math.ceil(games * len(bots) / SIDES**2)
-        plan = self._format.plan(field, bots, self.estimates, self._boards_left)
-        self.played.play(self._format.tables_of(plan, field, self.played.tables))
+        plan = plan_round(field, bots, self.estimates, self._top, self._boards_left)
+        self.played.play(plan.tables(field, self.played.tables))
         self._boards_left -= plan.boards
         self.estimates = self.played.final()
 
-    def play_stint(self, games: int) -> None:
+    def play_games(self, games: int) -> None:
         self.play_round(games)
         while self._boards_left:
             self.play_round(games)
@@ -112,17 +113,17 @@ class Placing:
     coverage: float
 
 
-def place(stints: list[int], runs: int) -> list[Placing]:
+def place(lengths: list[int], runs: int) -> list[Placing]:
     """By a round robin, and then by a league with each of these values of `--games`."""
     rows = []
     for run in range(runs):
         if run % NEWCOMERS_A_LEAGUE == 0:
-            league = Season(League(), strengths(BOTS, run), run)
-            league.play_stint(ESTABLISHED_GAMES)
+            league = Season(None, strengths(BOTS, run), run)
+            league.play_games(ESTABLISHED_GAMES)
         rng = np.random.default_rng([SEED, 4, run])
         strength = rng.normal(0, SPREAD)
         row = [place_by_round_robin(np.append(league.played.truth, strength), rng)]
-        rows.append(row + [place_by_league(league.joined_by(strength, rng), n) for n in stints])
+        rows.append(row + [place_by_league(league.joined_by(strength, rng), n) for n in lengths])
     return [
         Placing(games.mean(), np.quantile(games, 0.9), covered.mean())
         for games, covered in np.array(rows).transpose(1, 2, 0)
@@ -131,9 +132,8 @@ def place(stints: list[int], runs: int) -> list[Placing]:
 
 def settle(top: int | None, run: int, bots: int = BOTS) -> int:
     """The games that a new league plays before `league play --forever` rests."""
-    format = League(top)
-    season = Season(format, strengths(bots, run), run)
-    while not format.is_settled(season.estimates, range(bots)):
+    season = Season(top, strengths(bots, run), run)
+    while not is_settled(season.estimates, range(bots), top):
         season.play_round(100)
     return season.games
 
@@ -142,11 +142,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--runs", type=int, default=300, help="newcomers to place")
     parser.add_argument("--seasons", type=int, default=10, help="leagues to settle")
-    options, stints, misses = parser.parse_args(), [100, 1], []
+    options, lengths, misses = parser.parse_args(), [100, 1], []
     if options.runs:
-        round_robin, *leagues = found = place(stints, options.runs)
+        round_robin, *leagues = found = place(lengths, options.runs)
         print("| schedule | mean games | 9 in 10 need at most | share | coverage |")
-        names = ["a new round robin", *(f"`league play --games {n}`" for n in stints)]
+        names = ["a new round robin", *(f"`league play --games {n}`" for n in lengths)]
         for name, each in zip(names, found, strict=True):
             games = f"{each.mean:,.0f} | {each.ninth_decile:,.0f}"
             print(

@@ -27,7 +27,7 @@ from arbiter.schedule.tables import rounds_of
 from benchmarks.speed import ARBITER, HERE
 
 BOTS, VERSIONS, GAMES, SIDES = 60, 300, 200_000, 4
-STINTS = 25  # calls of `league play`; new versions arrive before each but the first
+WEEKS = 25  # calls of `league play`; new versions arrive before each but the first
 STANDINGS_SECONDS, START_SECONDS = 3, 5
 
 
@@ -77,7 +77,7 @@ class Season:
             self.hand_in(bot, bot)
         settings = {
             "seed": "bench",
-            "games": math.ceil(GAMES * SIDES / BOTS / STINTS),
+            "games": math.ceil(GAMES * SIDES / BOTS / WEEKS),
             "rules": {"max_hands": 1},
             "sandbox": False,
             "compress": True,
@@ -86,12 +86,12 @@ class Season:
         (match := self.folder / "league.yaml").write_text(json.dumps(settings))
         times_of("league", "new", self.league, match)
         dice, versions = random.Random(0), iter(range(BOTS, VERSIONS))
-        for stint in range(STINTS):
-            for bot in dice.sample(range(BOTS), (VERSIONS - BOTS) // (STINTS - 1)) if stint else ():
+        for week in range(WEEKS):
+            for bot in dice.sample(range(BOTS), (VERSIONS - BOTS) // (WEEKS - 1)) if week else ():
                 self.hand_in(bot, next(versions))
             wall, processor = times_of("league", "play", self.league, "--jobs", 1)
             took = f"{wall:.0f} s, {processor:.0f} s of processor time"
-            print(f"stint {stint + 1} of {STINTS}: {took}", file=sys.stderr, flush=True)
+            print(f"week {week + 1} of {WEEKS}: {took}", file=sys.stderr, flush=True)
         self._done.touch()
 
     def describe(self) -> str:

@@ -12,6 +12,10 @@ from pathlib import Path
 import pytest
 import yaml
 
+from arbiter.match.model import Bot, Files, Identity, Terms
+from arbiter.views.audience import HOST
+from arbiter.views.game import GameView
+from arbiter.views.projection import Projection
 from tests.warm_start import run_warm
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -78,6 +82,14 @@ def run_match(folder, *flags, status=0, **settings):
     run = Path(folder) / "run"
     match = write_match(folder, **settings)
     return run, arbiter("run", match, "--out", run, *flags, cwd=folder, status=status)
+
+
+def builtin(name, which="random", is_house=False, **terms):
+    return Bot(Identity(name, is_house=is_house), Files(builtin=which), Terms(**terms))
+
+
+def for_host(record):
+    return GameView(record, Projection(HOST))
 
 
 def export(path, *flags):

@@ -7,7 +7,8 @@ import shutil
 
 import pytest
 
-from arbiter.formats.registry import stored_formats
+from arbiter.runs.stored.run_file import run_kinds
+from tests.later_release import LaterRelease
 from tests.support import ROOT, arbiter, export, standings
 
 SAMPLES = sorted(path.parent for path in ROOT.glob("tests/samples/*/*/run.json"))
@@ -25,7 +26,7 @@ def holds(now, then):
 
 
 def test_there_is_a_sample_of_each_format():
-    assert {path.name for path in SAMPLES} == set(stored_formats())
+    assert {path.name for path in SAMPLES} == set(run_kinds())
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: f"{path.parent.name}/{path.name}")
@@ -58,17 +59,11 @@ def test_a_run_that_a_released_arbiter_began_is_resumed(tmp_path):
 @pytest.fixture
 def later_release(tmp_path):
     """Runs a copy of the product, after replacing some text in one of its files."""
-    copy = tmp_path / "later"
-    for package in ("arbiter", "protocol", "sample_bots"):
-        shutil.copytree(ROOT / package, copy / package)
+    later = LaterRelease(tmp_path / "later")
 
     def run(file, edits, *words, status=0):
-        source = (ROOT / file).read_text()
-        for old, new in edits.items():
-            assert old in source
-            source = source.replace(old, new)
-        (copy / file).write_text(source)
-        return arbiter(*words, status=status, env=os.environ | {"PYTHONPATH": str(copy)})
+        later.edit(file, edits)
+        return later.run(*words, status=status)
 
     return run
 

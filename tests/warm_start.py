@@ -27,6 +27,7 @@ _PRELOADED = [
     "arbiter.report.terminal.standings",
     "arbiter.report.web.site",
     "arbiter.results.archive",
+    "arbiter.views.run",
     "arbiter.tournament.play",
 ]
 _context = multiprocessing.get_context("forkserver")

@@ -93,7 +93,9 @@ def _check_all(file: Path, out: Path, is_confined: bool, jobs: int | None, form:
 def _check_one(bot: str, file: Path | None, is_confined: bool, form: str) -> None:
     import json
 
+    from arbiter.entries.surroundings import Surroundings
     from arbiter.report.terminal.console import console
+    from arbiter.workshop.check.cases import cases_of
     from arbiter.workshop.check.contest import entered
     from arbiter.workshop.check.examiner import check_bot
     from arbiter.workshop.check.findings import (
@@ -109,7 +111,10 @@ def _check_one(bot: str, file: Path | None, is_confined: bool, form: str) -> Non
         if form == "table":
             print_result(out, result)
 
-    findings = check_bot(entered(bot, file, is_confined), file is not None, show)
+    match = entered(bot, file, is_confined)
+    entry, cases = (match.bots or match.dropped)[0], cases_of(match, is_contest=file is not None)
+    findings = check_bot(entry, cases, Surroundings.of(match), show)
+    findings.notes[:0] = match.notes
     if form == "json":
         print(json.dumps(findings_json(findings), indent=2))
     else:

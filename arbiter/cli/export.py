@@ -25,10 +25,11 @@ def export(path: Path, times: bool, remarks: bool, public: bool) -> None:
 
     import json
 
+    from arbiter.report.export import export_game
     from arbiter.results.archive import Archive
-    from arbiter.transcript.export import export_game
+    from arbiter.views.audience import Audience
+    from arbiter.views.game import games_in
 
     encode = json.JSONEncoder(check_circular=False).encode
-    archive = Archive(path)
-    for record in (archive.public_records if public else archive.checked_records)(warn):
-        print(encode(export_game(record, times, remarks) | archive.versions_in(record)))
+    for game in games_in(Archive(path), Audience(public), warn):
+        print(encode(export_game(game, times, remarks)))

@@ -29,6 +29,8 @@ def games(folder: Path, name: str | None, faults: bool, lost: bool, slow: str | 
     from arbiter.results.listing import bots_named, chosen_games
     from arbiter.runs.reading import reading
     from arbiter.text import counted
+    from arbiter.views.audience import HOST
+    from arbiter.views.projection import Projection
 
     slow_ms = None
     if slow is not None:
@@ -40,7 +42,8 @@ def games(folder: Path, name: str | None, faults: bool, lost: bool, slow: str | 
         if name is None and lost and run.match.bots:
             name = run.match.bots[0].plain_name
         bots = None if name is None else bots_named(run.match, name)
-        for row, line in game_lines(run.match, chosen_games(run, bots, faults, lost, slow_ms)):
+        seen, rows = Projection(HOST, run.match), chosen_games(run, bots, faults, lost, slow_ms)
+        for row, line in game_lines(seen.match(), map(seen.row, rows)):
             print(line)
             shown, first = shown + 1, first or row.number
     whose = "" if name is None else f" of {name}"

@@ -39,12 +39,13 @@ def new(folder: Path, file: Path, **options: Any) -> None:
       arbiter league new season league.yaml
     """
     from arbiter.cli.playing import TerminalObserver
-    from arbiter.league.members import found_league
+    from arbiter.league.founding import found_league
+    from arbiter.league.sentences import has_failed, sentence_of
     from arbiter.venues.choice import VenueOptions
 
     where = VenueOptions(**options)
-    for kind, sentence in found_league(folder, file, where, TerminalObserver(where)):
-        (warn if kind == "broken" else _say)(sentence)
+    for outcome in found_league(folder, file, where, TerminalObserver(where)):
+        (warn if has_failed(outcome) else _say)(sentence_of(outcome))
     tell(f"The league is in {folder}. Try next: {command_line('league', 'play', folder)}")
 
 
@@ -67,13 +68,14 @@ def add(folder: Path, entry: str, name: str | None, alias: str | None, **options
     from arbiter.cli.playing import TerminalObserver
     from arbiter.errors import InputError
     from arbiter.league.members import add_entry
+    from arbiter.league.sentences import has_failed, sentence_of
     from arbiter.venues.choice import VenueOptions
 
     where = VenueOptions(**options)
-    kind, sentence = add_entry(folder, entry, name, alias, where, TerminalObserver(where))
-    if kind == "broken":
-        raise InputError(sentence)
-    _say(sentence)
+    outcome = add_entry(folder, entry, name, alias, where, TerminalObserver(where))
+    if has_failed(outcome):
+        raise InputError(sentence_of(outcome))
+    _say(sentence_of(outcome))
 
 
 @league.command(short_help="Take in new entries, and play more games.")

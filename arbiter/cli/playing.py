@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from arbiter.cli.common import Interrupted, load_numpy, tell, warn
 from arbiter.errors import ArbiterError
-from arbiter.match.model import Match
 from arbiter.report.terminal.progress import progress_display
 from arbiter.runs.location import RUN_FILE
 from arbiter.runs.run import Run
@@ -18,7 +17,7 @@ from arbiter.tournament.observer import Observer, Progress
 from arbiter.venues.choice import VenueOptions
 
 if TYPE_CHECKING:
-    from arbiter.results.standings import Standings
+    from arbiter.views.standings import Standings
 
 
 class TerminalObserver(Observer):
@@ -40,14 +39,15 @@ class TerminalObserver(Observer):
         tell(message)
 
     @contextmanager
-    def playing(self, match: Match) -> Iterator[Progress]:
-        with progress_display(match.name, match.format.may_stop_early) as progress:
+    def playing(self, name: str, may_stop_early: bool) -> Iterator[Progress]:
+        with progress_display(name, may_stop_early) as progress:
             yield progress
 
     def meanwhile(self) -> None:
         """The results need libraries that are slow to load, so load them while the bots play."""
         load_numpy()
-        import arbiter.report.terminal.standings  # noqa: F401
+        import arbiter.report.terminal.standings
+        import arbiter.views.run  # noqa: F401
 
     @contextmanager
     def resumable(self, folder: Path) -> Iterator[None]:
@@ -80,7 +80,7 @@ def show_answer(standings: "Standings", folder: Path, shape: str, key: str, lead
 
 def show_results(run: Run) -> None:
     from arbiter.report.terminal.standings import print_faults, print_standings
-    from arbiter.results.standings import standings_of
+    from arbiter.views.run import standings_of
 
     folder, standings = run.folder.path, standings_of(run)
     print_standings(standings)
@@ -94,5 +94,5 @@ def show_results(run: Run) -> None:
     }
     width = max(map(len, suggestions))
     listed = "".join(f"\n  {line:{width}}  # {why}" for line, why in suggestions.items())
-    kind = "league" if run.match.format.has_versions else "run"
+    kind = "league" if standings.is_league else "run"
     tell(f"\nThe {kind} is in {folder}. Try next:{listed}")

@@ -53,6 +53,7 @@ def replay(
 
     from arbiter.results.archive import Archive, check_hand, check_seat
     from arbiter.runs.reading import missing_games_warning
+    from arbiter.views.game import game_for_host
 
     archive = Archive(path)
     record = archive.record(game)
@@ -72,10 +73,8 @@ def replay(
         )
     elif html is not None:
         from arbiter.report.web.single import game_page, write_game_page
-        from arbiter.runs.side_files import Reviews
 
-        judged = Reviews.read(path).by_game().get(record.number) if archive.run else None
-        page = game_page(record, seat, judged)
+        page = game_page(game_for_host(archive, record, seat))
         if html == "-":
             sys.stdout.buffer.write(page)
         else:
@@ -86,7 +85,8 @@ def replay(
     else:
         from arbiter.report.terminal.replay import print_replay
 
-        print_replay(record, seat, _wait_for_key if step else lambda: True, hand, times)
+        view = game_for_host(archive, record, seat)
+        print_replay(view, _wait_for_key if step else lambda: True, hand, times)
 
 
 def _wait_for_key() -> bool:

@@ -52,11 +52,13 @@ def report(
       arbiter report runs/league --for-each --out feedback
       arbiter report runs/cup --public --reveal --out site
     """
-    from arbiter.report.web.audience import Audience
     from arbiter.report.web.output import write_each_report, write_report
     from arbiter.report.web.site import FRONT_PAGE, Site
+    from arbiter.report.wording import audience_notice
     from arbiter.runs.reading import reading
     from arbiter.text import command_line, printable
+    from arbiter.views.audience import Audience
+    from arbiter.views.run import Views
 
     if reveal:
         if not public or for_each or entrant is not None:
@@ -72,17 +74,18 @@ def report(
         if entrant is not None or public:
             raise click.UsageError("choose one of --public, --for and --for-each")
         with reading(folder, warn) as run:
-            for own in write_each_report(run, exclude, all_replays, out or folder / "reports"):
+            each = Views(run, exclude).of_each_entrant()
+            for own in write_each_report(each, all_replays, out or folder / "reports"):
                 click.echo(printable(str(own / FRONT_PAGE)))
         tell("Each report holds that bot's own output. Give each only to its entrant.")
         return
     audience = Audience(public or entrant is not None, entrant)
     with reading(folder, warn) as run:
-        site = Site(run, audience, exclude, all_replays)
+        site = Site(Views(run, exclude).of(audience), all_replays)
     out = out or folder / "report"
     tell(site.selection.notice)
     write_report(site, out)
-    tell(audience.notice)
+    tell(audience_notice(audience))
     if public and entrant is None and run.folder.rulings.revealed:
         warn("the seed was revealed, but nobody can verify this site; for that, add --reveal")
     click.echo(out / FRONT_PAGE)

@@ -29,23 +29,11 @@ def resume(folder: Path, games: int | None, allow_changed: bool, **options: Any)
       arbiter resume runs/league --games 2000
     """
     from arbiter.cli.playing import TerminalObserver, show_results
-    from arbiter.runs.location import is_league
-    from arbiter.tournament.play import resume_match
+    from arbiter.league import resuming
     from arbiter.venues.choice import VenueOptions
 
     where = VenueOptions(**options)
-    if is_league(folder):
-        if games or allow_changed:
-            raise click.UsageError("a league takes more games and new versions in `league play`")
-        from arbiter.league.play import finish_league
-
-        show_results(finish_league(folder, where, TerminalObserver(where)))
-        return
     # A failure may come before the run has saved what these flags ask for.
     flags = [*(["--games", games] if games else []), *["--allow-changed"] * allow_changed]
     observer = TerminalObserver(where, flags)
-    show_results(
-        resume_match(
-            folder, games=games, allow_changed=allow_changed, where=where, observer=observer
-        )
-    )
+    show_results(resuming.resume(folder, games, allow_changed, where, observer))

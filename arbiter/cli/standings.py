@@ -32,14 +32,13 @@ def standings(
       arbiter standings runs/league --public --exclude cheat --format csv > results.csv
     """
     load_numpy()
-    from arbiter.report.public import public_standings
     from arbiter.report.standings_data import standings_csv, standings_json
-    from arbiter.results.standings import standings_of
     from arbiter.runs.reading import reading
+    from arbiter.views.audience import Audience
+    from arbiter.views.run import Views
 
     with reading(folder, warn) as run:
-        make = public_standings if public else standings_of
-        results = make(run, exclude, all_versions=all_versions)
+        results = Views(run, exclude, all_versions).of(Audience(public)).standings
     if shape != "table":
         sys.stdout.write(standings_json(results) if shape == "json" else standings_csv(results))
         return
@@ -47,7 +46,7 @@ def standings(
     from arbiter.report.terminal.details import print_details
     from arbiter.report.terminal.standings import print_faults, print_standings
 
-    print_standings(results, public)
+    print_standings(results)
     print_details(results)
     shown = "RUN" if public else folder
     print_faults(results, lambda game: command_line("replay", shown, "--game", game))

@@ -85,7 +85,7 @@ def _test(
     where = VenueOptions(**options)
     run = play_match(match, out, where=where, observer=TerminalObserver(where))
 
-    from arbiter.results.standings import standings_of
+    from arbiter.views.run import standings_of
 
     standings, folder = standings_of(run), run.folder.path
     with suppress(BrokenPipeError):  # the status matters even if nobody reads why

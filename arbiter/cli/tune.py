@@ -50,7 +50,7 @@ def tune(
     where = VenueOptions(**options)
     run = play_match(match, out, where=where, observer=TerminalObserver(where))
 
-    from arbiter.results.standings import standings_of
+    from arbiter.views.run import standings_of
 
     standings, folder = standings_of(run), run.folder.path
     show_answer(standings, folder, shape, "tuning", "gain")

@@ -28,15 +28,17 @@ def watch(folder: Path, port: int, public: bool, exclude: tuple[str, ...]) -> No
       arbiter watch runs/league
       arbiter watch runs/league --public --port 0
     """
-    from arbiter.report.web.audience import Audience
-    from arbiter.report.web.live import LiveSite
-    from arbiter.report.web.server import LOOPBACK, listen, serve
+    from arbiter.report.wording import audience_notice
+    from arbiter.views.audience import Audience
+    from arbiter.watch.live import LiveSite
+    from arbiter.watch.server import LOOPBACK, listen, serve
 
     audience = Audience(public)
     try:
         site = LiveSite(folder, audience, exclude, warn)
         with listen(port) as listener:
-            tell(f"{audience.notice}\nOpen this address. Ctrl-C stops watching, not the run.")
+            tell(audience_notice(audience))
+            tell("Open this address. Ctrl-C stops watching, not the run.")
             click.echo(f"http://{LOOPBACK}:{listener.getsockname()[1]}/")
             serve(site, listener)
     except Interrupted as stop:

@@ -8,6 +8,7 @@ from arbiter.entries.keeping import restore_snapshots
 from arbiter.entries.surroundings import Surroundings
 from arbiter.errors import InputError
 from arbiter.match.model import Bot
+from arbiter.runs.counted import Scope
 from arbiter.runs.reading import reading
 from arbiter.text import counted, listed
 
@@ -18,10 +19,11 @@ def finalists(
     """In rank order, each with its snapshot in the store. Doubts are added to `notes`."""
     # These import NumPy, which is slow, and which most match files don't need.
     from arbiter.results.listing import bots_named
-    from arbiter.results.standings import standings_of
+    from arbiter.results.standings import figures_of
 
     with reading(source, lambda warning: notes.append(f"{source}: {warning}")) as run:
-        standings = standings_of(run)
+        shown = [bot.who for bot in run.match.bots]
+        standings = figures_of(run, Scope(run.folder.disqualified()), shown)
     match = run.match
     absent = {bot for name in left_out for bot in bots_named(match, name)}
     rows = [row for row in standings.rows if row.is_active and row.bot not in absent]
@@ -41,16 +43,18 @@ def finalists(
             "there; play on before the final, for a fair one"
         )
     bots = [match.bots[row.bot] for row in chosen]
-    if in_place := [bot.plain_name for bot in bots if not bot.snapshot and not bot.builtin]:
+    if in_place := [
+        bot.plain_name for bot in bots if not bot.files.snapshot and not bot.files.builtin
+    ]:
         raise InputError(
             f"{source} has no snapshot of {listed(in_place)}, so the code that played there is "
             "not known. List such a bot with `dir`, and leave it out here with `except`"
         )
-    restore_snapshots(replace(match, bots=tuple(bots)), source, Surroundings.of(match, source))
+    restore_snapshots(bots, source, Surroundings.of(match, source))
     return list(map(_as_finalist, bots))
 
 
 def _as_finalist(bot: Bot) -> Bot:
     """The final never goes on without it, unless --skip-broken says so."""
-    origin = bot.origin and replace(bot.origin, is_optional=False)
-    return replace(bot.named(bot.plain_name, None), origin=origin)
+    origin = bot.files.origin and replace(bot.files.origin, is_optional=False)
+    return Bot(bot.who.as_version(None), replace(bot.files, origin=origin), bot.terms)

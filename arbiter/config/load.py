@@ -2,7 +2,8 @@
 
 import os
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,10 +11,11 @@ from typing import Any
 import msgspec
 
 from arbiter.config.deals import read_deals
-from arbiter.config.entrants import Entrants, resolve
-from arbiter.config.names import name_from_file
+from arbiter.config.entrants import Entrants
+from arbiter.config.items import Settings, item_of, resolve
+from arbiter.config.names import bare_bot, name_from_file
 from arbiter.config.schema import match_section
-from arbiter.config.terms import terms_for
+from arbiter.config.terms import items_of_contest, settings_for
 from arbiter.entries.bot_file import MAX_FILE_MIB
 from arbiter.entries.python import interpreter_at
 from arbiter.errors import InputError, SettingError
@@ -51,18 +53,23 @@ def load_match(
     overrides = {
         key: Node(value, f"--{key}") for key, value in (flags or {}).items() if value is not None
     }
-    terms = terms_for(terms_like or bots, root, folder, is_rehearsal) if bots else []
+    contest = items_of_contest(root, folder) if bots else []
+    terms = [settings_for(bare_bot(b), contest, folder, is_rehearsal) for b in terms_like or bots]
     if bots:
         overrides["bots"] = Node([Node(bot, "BOT") for bot in bots], "BOT")
     values = read_values(root, overrides)
     format = format_of(values, DEFAULT_FORMAT.name)
 
-    entrants = Entrants(values, here if bots else folder, skip_broken)
-    entrants.add_all(values["bots"], terms)
+    home = here if bots else folder
+    items = [item_of(each, home) for each in values["bots"]]
+    for at, settings in enumerate(terms):
+        items[at] = replace(items[at], settings=items[at].settings.over(settings))
+    entrants = Entrants(Settings.of_match(values), home, skip_broken)
+    entrants.add_all(items)
     if "field" in values and not format.has_house:
         raise values.nodes["field"].error("field", "only goes with `format: benchmark`")
     if not is_rehearsal:
-        entrants.add_house(values.get("field", []), folder)
+        entrants.add_house([item_of(each, folder) for each in values.get("field", [])], folder)
     match = match_of(values, format, entrants, path, is_rehearsal, is_entrant=bool(bots))
     if is_rehearsal:
         return match
@@ -71,7 +78,9 @@ def load_match(
     if bots and match.anchor and not match.bots_named(match.anchor):
         note = f"the anchor {match.anchor} does not play, so the ratings have mean 0"
         match = replace(match, anchor=None, notes=(*match.notes, note))
-    check_loaded(match, values)
+    with locating(values):
+        check_match(match)
+        check_length(match)
     return match
 
 
@@ -138,18 +147,14 @@ def _sealed_seed(seal: Path, values: Values) -> str:
         raise values.nodes["sealed"].error("sealed", str(error)) from None
 
 
-def check_loaded(match: Match, values: Values) -> None:
+@contextmanager
+def locating(values: Values) -> Iterator[None]:
+    """Give the line of its key to a SettingError."""
     try:
-        check_match(match)
-        check_length(match)
+        yield
     except SettingError as error:
-        raise _located(error, values) from None
-
-
-def _located(error: SettingError, values: Values) -> InputError:
-    """A key that was left at its default has no line, so then the list of bots is named."""
-    key = error.key if error.key in values else "bots"
-    return values.nodes[key].error(key, error.problem)
+        key = error.key if error.key in values else "bots"  # a default has no line
+        raise values.nodes[key].error(key, error.problem) from None
 
 
 def format_of(values: Values, default: str) -> Format:
@@ -157,10 +162,8 @@ def format_of(values: Values, default: str) -> Format:
     for key in sorted(format_keys().intersection(values).difference(chosen.keys)):
         owners = " or ".join(f"`format: {n}`" for n, each in FORMATS.items() if key in each.keys)
         raise values.nodes[key].error(key, f"only goes with {owners}; set that, or remove this key")
-    try:
+    with locating(values):
         return msgspec.convert({key: values[key] for key in chosen.keys if key in values}, chosen)
-    except SettingError as error:
-        raise _located(error, values) from None
 
 
 def _rules(values: Values, players: int) -> Rules:

@@ -1,72 +1,59 @@
-"""The terms that a match file sets for its entrants, for bots that take their place."""
+"""The settings that a match file gives to a bot which it does not list itself."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from arbiter.config.entrants import resolve
-from arbiter.config.names import bare_bot
+from arbiter.config.items import Item, Settings, item_of, resolve
 from arbiter.config.schema import BOT
 from arbiter.entries.intake.inbox import matching_paths
 from arbiter.inputs.document import Node
 from arbiter.inputs.kinds import ListOf, Located, Values
 
-_PATTERNS = ("each", "from")
-_TERMS = ("sandbox", "snapshot", "fresh", "clock", "limits", "env")
+
+def spelled_out(items: Sequence[Located], folder: Path) -> list[Item]:
+    """Without the bare words, which set nothing for others."""
+    return [item_of(item, folder) for item in items if isinstance(item.value, Values)]
 
 
-def terms_for(
-    bots: Sequence[str], root: Node, folder: Path, first_decides: bool = False
-) -> list[dict[str, Any]]:
-    """For each bot of the command line: what the file sets for that path, or else beside `each`.
-
-    A file with no `each` or `from` is no contest, and sets nothing.
-    If several `each` differ, that is an error, unless the `first_decides`.
-    """
+def items_of_contest(root: Node, folder: Path) -> list[Item]:
+    """A file with no `each` or `from` is no contest, so its bots are not even read."""
     keys = root.value if isinstance(root.value, dict) else {}
-    listed = next((node for key, node in keys.items() if key.lower() == "bots"), None)
-    read = ListOf(BOT).read(listed, "bots") if listed and _has_pattern(listed) else []
-    items = [item.value for item in read if isinstance(item.value, Values)]
-    patterns = [item for item in items if "each" in item or "from" in item]
-    paths = [_paths_of(item, folder) for item in items]
-
-    def terms_of_one(bot: str) -> dict[str, Any]:
-        path = resolve(Path.cwd(), bare_bot(bot))
-        fitting = [item for item, its in zip(items, paths, strict=True) if path in its]
-        choices = fitting[:1] or patterns
-        for other in choices[1:]:
-            if _terms(other) != _terms(choices[0]) and not first_decides:
-                line = _node_of(choices[0]).line
-                raise _node_of(other).error(
-                    "bots.each",
-                    f"this has other settings than the `each` on line {line}, so it is not clear "
-                    f"which hold for `{bot}`. List that bot in the file instead",
-                )
-        return _terms(choices[0]) if choices else {}
-
-    return list(map(terms_of_one, bots))
-
-
-def own_terms(name: str, items: Sequence[Located]) -> dict[str, Any]:
-    """What the file sets for that name alone."""
-    own = (item.value for item in items if isinstance(item.value, Values))
-    return next((_terms(item) for item in own if item.get("name") == name), {})
-
-
-def _node_of(item: Values) -> Node:
-    return next(item.nodes[key] for key in (*_PATTERNS, "dir") if key in item)
-
-
-def _has_pattern(bots: Node) -> bool:
+    bots = next((node for key, node in keys.items() if key.lower() == "bots"), None)
+    if bots is None:
+        return []
     items = [item.value for item in bots.value] if isinstance(bots.value, list) else [bots.value]
-    return any(key.lower() in _PATTERNS for item in items if isinstance(item, dict) for key in item)
+    if not any(k.lower() in ("each", "from") for i in items if isinstance(i, dict) for k in i):
+        return []
+    return spelled_out(ListOf(BOT).read(bots, "bots"), folder)
 
 
-def _paths_of(item: Values, folder: Path) -> set[Path]:
-    if "each" in item:
-        return {resolve(path, ".") for path in matching_paths(folder, item["each"])}
-    return {resolve(folder, item["dir"])} if "dir" in item else set()
+def settings_for(
+    bot: str, items: Sequence[Item], folder: Path, first_decides: bool = False
+) -> Settings:
+    """What a contest sets for the path `bot`, or else beside `each` or `from`.
+
+    If several of those differ, that is an error, unless the `first_decides`.
+    """
+    for_many, path = [item for item in items if item.is_for_many], resolve(Path.cwd(), bot)
+    if not for_many:
+        return Settings()
+    fitting = next((item for item in items if path in _paths_of(item, folder)), None)
+    first, *others = [fitting] if fitting else for_many
+    for other in others:
+        if other.settings != first.settings and not first_decides:
+            raise _place_of(other).error(
+                "bots.each",
+                f"this has other settings than the `each` on line {_place_of(first).line}, so it "
+                f"is not clear which hold for `{bot}`. List that bot in the file instead",
+            )
+    return first.settings.for_another_program()
 
 
-def _terms(item: Values) -> dict[str, Any]:
-    return {key: item[key] for key in _TERMS if key in item}
+def _place_of(item: Item) -> Node:
+    return item.key_places["from" if item.each is None else "each"]
+
+
+def _paths_of(item: Item, folder: Path) -> set[Path]:
+    if item.each is not None:
+        return {resolve(path, ".") for path in matching_paths(folder, item.each)}
+    return set() if item.dir is None else {resolve(folder, item.dir)}

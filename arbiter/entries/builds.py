@@ -40,18 +40,18 @@ def built_copy(bot: Bot, around: Surroundings, build: Callable[[str], str | None
 
     `build` gets a fresh copy, raises SetupError if it fails, and returns the copy's `seen_at`.
     """
-    assert bot.snapshot is not None
+    assert bot.files.snapshot is not None
     store, key, attempt = around.store, _key(bot, around), 1
     while True:
-        home = store.builds(bot.snapshot) / f"{key}-{attempt}"
+        home = store.builds(bot.files.snapshot) / f"{key}-{attempt}"
         copy = home / "bot"
         with store.writing():
             home.mkdir(parents=True, exist_ok=True)
         with flocked(home, fcntl.LOCK_EX):
-            if (done := _read_mark(home)) is None:
+            if (done := _read_record(home)) is None:
                 remove_tree(copy)
                 with store.writing():
-                    repair(copy, store.copy_out(bot.snapshot, copy, 0o755), bot.recipe)
+                    repair(copy, store.copy_out(bot.files.snapshot, copy, 0o755), bot.files.recipe)
                 return _finish(home, copy, build)
             seen_at, stamps = done
             if all(_stamp(f"{copy}/{path}") == stamp for path, stamp in stamps.items()):
@@ -71,7 +71,7 @@ def _finish(home: Path, copy: Path, build: Callable[[str], str | None]) -> Build
     return Build(str(copy), seen_at)
 
 
-def _read_mark(home: Path) -> tuple[str | None, dict[str, str]] | None:
+def _read_record(home: Path) -> tuple[str | None, dict[str, str]] | None:
     with suppress(OSError, ValueError):
         seen_at, stamps = json.loads((home / _DONE).read_bytes())
         return seen_at, stamps
@@ -80,11 +80,15 @@ def _read_mark(home: Path) -> tuple[str | None, dict[str, str]] | None:
 
 def _key(bot: Bot, around: Surroundings) -> str:
     """Stands for all that a build depends on, apart from the snapshot."""
-    assert bot.snapshot is not None
-    sources = around.store.sources(bot.snapshot)
-    parts: list[object] = [bot.sandbox, names_to_repair(sources, bot.recipe)]
-    if bot.build:
-        parts += [bot.build, sorted(bot.env.items()), toolchains_of_build(bot.build, around.python)]
+    assert bot.files.snapshot is not None
+    sources = around.store.sources(bot.files.snapshot)
+    parts: list[object] = [bot.terms.sandbox, names_to_repair(sources, bot.files.recipe)]
+    if bot.files.build:
+        parts += [
+            bot.files.build,
+            sorted(bot.files.env.items()),
+            toolchains_of_build(bot.files.build, around.python),
+        ]
         parts += [(mount, _stamp_of_mount(mount, around)) for mount in around.mounts]
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
 

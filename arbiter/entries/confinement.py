@@ -9,7 +9,7 @@ from arbiter.entries.builds import Build
 from arbiter.entries.python import folders_of, sdk_folder
 from arbiter.entries.surroundings import Surroundings
 from arbiter.errors import InputError
-from arbiter.match.model import Bot
+from arbiter.match.model import Files, Limits
 from arbiter.process.build import run_to_end
 from arbiter.process.program import BotError, Confinement, Program
 from arbiter.process.sandbox.command import bubblewrap, refusal
@@ -24,25 +24,26 @@ from arbiter.process.sandbox.runtimes import (
 _SPARE_PATH = "/bot"
 
 
-def confined(bot: Bot, around: Surroundings, build: Build | None) -> tuple[str | None, Confinement]:
+def confined(
+    files: Files, limits: Limits, around: Surroundings, build: Build | None
+) -> tuple[str | None, Confinement]:
     """The path at which the bot sees its folder, and its confinement."""
     runtimes = find_runtimes()
-    hidden = around.hidden_from(bot.dir)
+    hidden = around.hidden_from(files.dir)
     tools = [path for mount in around.mounts if os.path.isdir(path := f"{mount}/bin")]
     readable = (*runtimes.readable, *around.mounts)
-    if around.python and not bot.builtin:
+    if around.python and not files.builtin:
         readable += _folders_of_python(around.python, around, readable)
-    folder, files = bot.dir, build.folder if build else bot.dir
+    folder, on_host = files.dir, build.folder if build else files.dir
     for mount in around.mounts:
         if not os.path.exists(mount):
             raise InputError(f"mounts: there is no folder {mount} on this machine")
     as_nobody = (
         _can_become_nobody()
         and all(is_open_to_others(os.path.realpath(path)) for path in readable)
-        and (files is None or can_read_all(files, hidden))
+        and (on_host is None or can_read_all(on_host, hidden))
     )
     search_path = os.pathsep.join((*tools, *runtimes.search_path))
-    limits = bot.limits
     confinement = Confinement(
         readable, hidden, search_path, limits.memory, limits.processes, False, as_nobody
     )

@@ -7,17 +7,17 @@ unrelated, so there a bot is what its command and build name, and what those fil
 import hashlib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from arbiter.entries.bot_file import BOT_FILE_NAME
 from arbiter.entries.surroundings import Surroundings, is_clutter
 from arbiter.match.builtins import BUILTINS
-from arbiter.match.model import Bot, Match
+from arbiter.match.model import Bot, Files, Recipe
 from arbiter.process.sandbox.runtimes import SYSTEM_FOLDERS, is_within
 from arbiter.process.tree import DEEPEST
-from arbiter.runs.stored import Fingerprint, builtin_fingerprint
+from arbiter.runs.stored.history import Fingerprint, builtin_fingerprint
 
 _COMPILED = (".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".go", ".rs", ".java", ".kt", ".cs", ".hs")
 _CODE = (*_COMPILED, ".py", ".js", ".mjs", ".cjs", ".ts", ".sh",
@@ -30,20 +30,21 @@ _LARGEST_READ = 2**20
 _MOST_HASHED = 2**28
 
 
-def take_fingerprints(match: Match, around: Surroundings) -> dict[str, Fingerprint]:
-    return {bot.name: _fingerprint(bot, match, around) for bot in match.bots}
+def take_fingerprints(bots: Iterable[Bot], around: Surroundings) -> dict[str, Fingerprint]:
+    return {bot.name: fingerprint_of(bot.files, around) for bot in bots}
 
 
-def _fingerprint(bot: Bot, match: Match, around: Surroundings) -> Fingerprint:
-    if bot.builtin:
-        return builtin_fingerprint(bot.builtin, BUILTINS[bot.builtin].version)
-    if bot.snapshot or bot.dir is None:  # a snapshot can't change
+def fingerprint_of(files: Files, around: Surroundings) -> Fingerprint:
+    if files.builtin:
+        return builtin_fingerprint(files.builtin, BUILTINS[files.builtin].version)
+    if files.snapshot or files.dir is None:  # a snapshot can't change
         return {}
-    roots = set(_folders_of_named_code(bot, bot.dir))
-    if is_within(match.folder, bot.dir):
-        paths = _Mentioned(bot, {bot.dir, *roots}, around).files
+    recipe = files.recipe
+    roots = set(_folders_of_named_code(recipe.command, files.dir))
+    if is_within(around.match_folder, files.dir):
+        paths = _Mentioned(recipe, {files.dir, *roots}, around).files
     else:
-        paths = {*around.own_files(bot.dir), *_Mentioned(bot, roots, around).files}
+        paths = {*around.own_files(files.dir), *_Mentioned(recipe, roots, around).files}
     return {path: _hash(path) for path in sorted(paths) if not path.endswith(_SCRATCH)}
 
 
@@ -53,11 +54,11 @@ def changed_files(before: Fingerprint, now: Fingerprint) -> list[str]:
     return edited + [path for path in now if path not in before and path.endswith(_CODE)]
 
 
-def _folders_of_named_code(bot: Bot, folder: str) -> Iterator[str]:
+def _folders_of_named_code(command: Sequence[str], folder: str) -> Iterator[str]:
     """Where the scripts and programs in a bot's command are, unless they are the system's."""
-    for word in bot.command:
+    for word in command:
         path = os.path.normpath(os.path.join(folder, word))
-        is_program = path.endswith(_CODE) or (word is bot.command[0] and not os.path.islink(path))
+        is_program = path.endswith(_CODE) or (word is command[0] and not os.path.islink(path))
         if (
             is_program
             and os.path.isfile(path)
@@ -67,12 +68,16 @@ def _folders_of_named_code(bot: Bot, folder: str) -> Iterator[str]:
 
 
 class _Mentioned:
-    def __init__(self, bot: Bot, roots: set[str], around: Surroundings) -> None:
-        self._has_build = bot.build is not None
+    def __init__(self, recipe: Recipe, roots: set[str], around: Surroundings) -> None:
+        self._has_build = recipe.build is not None
         self._private = set(around.private)
-        settings = " ".join([*bot.command, bot.build or "", *bot.env.values(), BOT_FILE_NAME])
-        self._names = {*_NAME.findall(settings), *map(os.path.basename, bot.command)}
-        self._modules = {*re.findall(r"[\w-]+", " ".join(w for w in bot.command if "/" not in w))}
+        settings = " ".join(
+            [*recipe.command, recipe.build or "", *recipe.env.values(), BOT_FILE_NAME]
+        )
+        self._names = {*_NAME.findall(settings), *map(os.path.basename, recipe.command)}
+        self._modules = {
+            *re.findall(r"[\w-]+", " ".join(w for w in recipe.command if "/" not in w))
+        }
         self.files: set[str] = set()
         while found := {path for root in roots for path in self._scan(root)} - self.files:
             self.files |= found

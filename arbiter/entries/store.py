@@ -76,9 +76,9 @@ class Store:
     def hold(self, name: str) -> bool:
         """Keep a snapshot and its builds while this command lives. Returns whether it is here."""
         with self.writing():
-            mark = _lease(self.root) / name
+            claim = _lease(self.root) / name
             with flocked(self.root, fcntl.LOCK_SH):
-                mark.touch()
+                claim.touch()
         return self.sources(name).is_dir()
 
     def take(self, folder: Path, is_foreign: Callable[[str], bool] = lambda path: False) -> str:

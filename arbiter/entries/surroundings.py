@@ -2,8 +2,8 @@
 
 import glob
 import os
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from arbiter.entries.store import Store
@@ -25,22 +25,21 @@ class Surroundings:
     mounts: tuple[str, ...] = ()
     python: str | None = None
     store: Store = field(default_factory=Store.of_user)
+    match_folder: str = "/"
+    """Much in it is unrelated to the bots that run there."""
 
     @classmethod
     def of(cls, match: Match, run_folder: Path | None = None) -> "Surroundings":
-        folders = [bot.dir for bot in match.bots] + [dropped.dir for dropped in match.dropped]
-        folders += [bot.origin.path for bot in match.bots if bot.origin]
         backups = [backup for source in match.sources for backup in _backups_of(source)]
-        return cls(
-            private=(
-                *match.sources,
-                *backups,
-                *([str(run_folder.resolve())] if run_folder else []),
-            ),
-            bot_folders=tuple(dict.fromkeys(filter(None, folders))),
-            mounts=match.mounts,
-            python=match.python,
-        )
+        private = (*match.sources, *backups, *([str(run_folder.resolve())] if run_folder else []))
+        around = cls(private, (), match.mounts, match.python, match_folder=match.folder)
+        folders = [path for bot in match.bots for path in (bot.files.dir, bot.files.entry_path)]
+        return around.with_rivals([*folders, *(each.dir for each in match.dropped)])
+
+    def with_rivals(self, paths: Iterable[str | None]) -> "Surroundings":
+        """With more entries, each of which is secret from all other bots."""
+        folders = dict.fromkeys(filter(None, [*self.bot_folders, *paths]))
+        return replace(self, bot_folders=tuple(folders))
 
     def not_own(self, folder: str | None) -> set[str]:
         """The private paths, and the rivals' folders."""

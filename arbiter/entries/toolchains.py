@@ -12,7 +12,7 @@ from functools import cache
 from arbiter.inputs.document import PYTHON
 from arbiter.match.model import Bot
 from arbiter.process.cores import usable_cores
-from arbiter.runs.history import Machine
+from arbiter.runs.stored.history import Machine
 from arbiter.text import printable
 
 _COMPILERS = ("cc", "c++", "gcc", "g++", "clang", "clang++", "rustc", "cargo", "go", "javac")
@@ -22,9 +22,9 @@ _USES_IN_TURN = {"make": ("cc", "c++"), "cmake": ("cc", "c++"), "cargo": ("rustc
 
 
 def describe_machine(bots: Sequence[Bot], python: str | None) -> Machine:
-    lines = (f"{' '.join(bot.command)} {bot.build or ''}" for bot in bots)
+    lines = (f"{' '.join(bot.files.command)} {bot.files.build or ''}" for bot in bots)
     toolchains = _versions(" ".join(lines), python)
-    if any(bot.builtin for bot in bots):
+    if any(bot.files.builtin for bot in bots):
         toolchains["built-ins"] = _version(PYTHON, sys.executable)
     system = f"{platform.system()} {platform.release()} {platform.machine()}"
     return Machine(platform.node(), system, usable_cores(), toolchains)

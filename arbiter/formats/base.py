@@ -150,8 +150,6 @@ class Format(ABC):
     has_house: ClassVar[bool] = False
     """Whether it needs house bots, which the match file lists under `field`."""
     has_rounds: ClassVar[bool] = False
-    has_versions: ClassVar[bool] = False
-    """Whether bots can join later. They are then kept in league.json."""
     has_one_program: ClassVar[bool] = False
     """Whether all its bots are one program, so that they are all broken if one is."""
 

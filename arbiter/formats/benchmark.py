@@ -1,7 +1,8 @@
 """Benchmark: every bot plays the same gauntlet against the house bots.
 
 One gauntlet is drawn, and each of its tables is then repeated for every bot, with the same boards
-and the same seats. A bot's seed comes from the board and the seat, so that is the same too.
+and the same seats. A bot's seed comes from the board and the seat, so that is the same too. Each
+bot's gauntlet is a contest of its own, and so a group of tables.
 """
 
 from collections.abc import Sequence
@@ -55,7 +56,7 @@ def repeated_for_each(gauntlet: Gauntlet, field: Field, played: Sequence[Table])
     of_first = [
         structs.replace(table, lineup=tuple(max(0, bot - graded + 1) for bot in table.lineup))
         for table in played
-        if table.group == 0
+        if 0 in table.lineup
     ]
     game = 1 + sum(table.games for table in played)
     sitting = 1 + len(played) * field.rotations

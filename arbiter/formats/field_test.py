@@ -49,5 +49,5 @@ class FieldTest(Sprt):
 
 def _pairs(tables: Sequence[Table], results: Results) -> list[tuple[float, float]]:
     """The two bots' scores, on each board that both have finished."""
-    new, old = (results.board_scores(table, table.group) for table in tables)
+    new, old = (results.board_scores(table, bot) for bot, table in enumerate(tables))
     return list(zip(new, old, strict=False))

@@ -6,7 +6,6 @@ from arbiter.formats.benchmark import Benchmark
 from arbiter.formats.field_test import FieldTest
 from arbiter.formats.gauntlet import Gauntlet
 from arbiter.formats.knockout import Knockout
-from arbiter.formats.league import League
 from arbiter.formats.round_robin import RoundRobin
 from arbiter.formats.sprt import Sprt
 from arbiter.formats.swiss import Swiss
@@ -26,7 +25,7 @@ DEFAULT_FORMAT: Format = RoundRobin()
 
 def stored_formats() -> dict[str, type[Format]]:
     """Those that a run folder can have: also the ones that only a command chooses."""
-    return FORMATS | {each.name: each for each in (League, FieldTest, Tuning)}
+    return FORMATS | {each.name: each for each in (FieldTest, Tuning)}
 
 
 def format_keys() -> set[str]:

@@ -1,91 +1,113 @@
-"""Finding what has changed since a league last looked at its entries."""
+"""Finding the entries that have changed since a league last looked at its `each` items."""
 
-from collections.abc import Sequence
+import hashlib
+import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import count
+from pathlib import Path
 
-from arbiter.errors import InputError, SettingError
-from arbiter.league.members import league_file
-from arbiter.league.versions import (
-    Admission,
-    Candidate,
-    admit,
-    amending,
-    copied,
-    current_aliases,
-    entrants_of,
-    mark_of,
-    surroundings,
-    with_aliases,
-)
-from arbiter.match.validation import check_match
+from arbiter.config.items import Item
+from arbiter.config.league import LeagueTerms
+from arbiter.config.names import name_from_file
+from arbiter.config.patterns import Found, match_patterns
+from arbiter.entries.intake.inbox import Submission
+from arbiter.entries.intake.roster import MADE_UP
+from arbiter.errors import InputError
+from arbiter.league.admission import HandIn, closed_names, read_bot, surroundings
+from arbiter.league.recording import register_of
+from arbiter.match.model import MAX_BOTS, Bot, Identity
 from arbiter.runs.folder import RunFolder
-from arbiter.runs.side_files import Register
-from arbiter.tournament.changes import changed_in_place
+from arbiter.runs.league.register import Register
 
 
 @dataclass
-class News:
-    """What has changed, and what there is to say. All that is keyed is keyed by name."""
+class Look:
+    """What a league's `each` items match now."""
 
-    candidates: list[Candidate] = field(default_factory=list)
-    marks: dict[str, str] = field(default_factory=dict)
-    senders: dict[str, str] = field(default_factory=dict)
+    entries: dict[str, tuple[str, Found]] = field(default_factory=dict)
+    """By name: the sender, who is an id of a class list or a path, and their latest entry."""
     aliases: dict[str, str] = field(default_factory=dict)
+    """By name, also of those who have handed in nothing."""
     notes: list[str] = field(default_factory=list)
-
-    def has_changes(self) -> bool:
-        return bool(self.candidates or self.aliases)
+    missing: list[str] = field(default_factory=list)
 
 
-def look_for_news(folder: RunFolder) -> News:
-    """An entry counts only when it changes, so a version that `add` entered is not undone.
-
-    A name that is retired or disqualified stays so, whatever it hands in.
+def look_at_inboxes(terms: LeagueTerms, register: Register) -> Look:
+    """A run numbers the names that repeat by their order. Here that would give one sender's ratings
+    to another when a file comes or goes, so a sender keeps the name that they first had.
     """
-    folder.read_side_files()
-    register, match, absent = Register.read(folder.path), folder.match, _absent(folder)
-    outdated = changed_in_place(folder)  # built-in bots that a newer arbiter has changed
-    builtins = (bot.named(bot.plain_name, None) for bot in match.bots if bot.name in outdated)
-    news = News([bot for bot in builtins if bot.name not in absent])
-    try:
-        found = league_file(register).submissions(register.listed, register.senders)
-    except InputError as error:
-        news.notes.append(f"the entries can't be looked at, so those that are in play on: {error}")
-        return news
-    news.notes += found.notes
-    aliases = current_aliases(match, found.aliases)
-    changed = with_aliases(match.bots, aliases), with_aliases(match.dropped, aliases)
-    try:
-        check_match(replace(match, bots=tuple(changed[0]), dropped=tuple(changed[1])))
-    except SettingError as error:
-        news.notes.append(f"the aliases stay as they were: {error.problem}")
-        known = {each.plain_name for each in entrants_of(match)}
-        aliases = {name: alias for name, alias in aliases.items() if name not in known}
-    news.aliases = {
-        each.plain_name: aliases[each.plain_name]
-        for each in entrants_of(match)
-        if aliases.get(each.plain_name, each.alias) != each.alias
+    matches = match_patterns(terms.items, terms.folder)
+    look = Look(notes=[*matches.empty.values(), *matches.notes], missing=matches.missing)
+    by_sender: dict[str, list[Found]] = {}
+    people: dict[str, Submission] = {}
+    for at, inbox in matches.inboxes.items():
+        people |= {_sender(each, terms.items[at], terms.folder): each for each in inbox.everyone()}
+        for found in matches.found[at]:
+            sender = _sender(found.submission, terms.items[at], terms.folder)
+            by_sender.setdefault(sender, []).append(found)
+    if len(by_sender) > MAX_BOTS:
+        raise InputError(f"there are more entries than the limit of {MAX_BOTS:,} bots")
+    names = {sender: name for name, sender in register.senders.items()}
+    taken = {*register.listed, *(names[sender] for sender in by_sender if sender in names)}
+    for sender, own in by_sender.items():
+        *earlier, latest = sorted(own, key=lambda each: _time_of(each.submission.path))
+        path = latest.submission.path
+        others = (each.submission.path for each in earlier if each.submission.path != path)
+        look.notes += [f"{other} is passed over: {path} is later" for other in others]
+        if sender not in names:
+            name = name_from_file(latest.submission.name) or "bot"
+            numbered = (f"{name}-{number}" for number in count(2))
+            free = (each for each in numbered if each not in taken and each not in register.senders)
+            names[sender] = next(free) if name in taken else name
+            taken.add(names[sender])
+        look.entries[names[sender]] = sender, latest
+    listed = {
+        names.get(sender, person.name): person.alias
+        for sender, person in people.items()
+        if person.alias and (sender in names or person.name not in taken)
     }
-    around = surroundings(folder, found.entries)
-    for entry in (copied(each, around) for each in found.entries if each.name not in absent):
-        if register.seen.get(name := entry.name) != (mark := mark_of(entry)):
-            news.candidates.append(replace(entry, alias=aliases.get(name)))
-            news.marks[name], news.senders[name] = mark, found.senders[name]
-    return news
+    look.aliases = _with_kept_aliases(listed, register)
+    return look
 
 
-def record_news(folder: RunFolder, news: News, candidates: Sequence[Candidate]) -> list[Admission]:
-    """The `candidates` have been tried, and a name may have been retired while that went on."""
-    with amending(folder) as register:
-        register.versions = with_aliases(register.versions, news.aliases)
-        register.broken = with_aliases(register.broken, news.aliases)
-        absent = _absent(folder)
-        register.seen |= {name: mark for name, mark in news.marks.items() if name not in absent}
-        register.senders |= news.senders
-        return [admit(register, e, folder.match) for e in candidates if e.name not in absent]
+def changed_entries(league: RunFolder, terms: LeagueTerms, look: Look) -> list[HandIn]:
+    """An entry counts only when it changes, so a version that `add` entered is not undone."""
+    seen, closed, entries = register_of(league).seen, closed_names(league), []
+    around = surroundings(league).with_rivals(str(each.path) for _, each in look.entries.values())
+    for name, (sender, found) in look.entries.items():
+        if name not in closed:
+            who = Identity(name, look.aliases.get(name))
+            is_entry = found.path != terms.folder or not found.settings.recipe.command
+            bot = found.settings.over(terms.usual).bot(who, found.path)
+            read = read_bot(entry := HandIn(bot, found.path if is_entry else None), around)
+            text = read.files.snapshot if isinstance(read, Bot) else _hash_of(read.reason)
+            if seen.get(name) != text:
+                entries.append(replace(entry, found_as=(sender, text or "")))
+    return entries
 
 
-def _absent(folder: RunFolder) -> set[str]:
-    latest, bots = folder.match.latest_versions(), folder.match.bots
-    retired = {name for name, bot in latest.items() if not bots[bot].is_active}
-    return retired | {each.name for each in folder.rulings.disqualified}
+def _hash_of(reason: str) -> str:
+    return hashlib.sha256(reason.encode(errors="surrogatepass")).hexdigest()[:32]
+
+
+def _with_kept_aliases(listed: Mapping[str, str], register: Register) -> dict[str, str]:
+    """A made-up alias changes with the class list, so an entrant who has an alias keeps that."""
+    known = {each.plain_name: each.alias for each in register.entrants() if each.alias}
+    return {
+        name: known.get(name, alias) if alias.startswith(MADE_UP) else alias
+        for name, alias in listed.items()
+    }
+
+
+def _sender(submission: Submission, item: Item, folder: Path) -> str:
+    if item.roster is not None:
+        return f"{item.roster}, id {submission.other_names[0]}"
+    return os.path.relpath(submission.path.parent / submission.name, folder)
+
+
+def _time_of(path: Path) -> int:
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:  # it was removed just now
+        return 0

@@ -1,8 +1,9 @@
-"""Playing a league: one stint, or stint after stint with rests between them.
+"""Playing a league.
 
-A stint looks at the entries, finishes any round that was stopped, and then adds rounds until its
-games are spent. A round is planned only when all earlier games are played. So the same seed and
-the same entries give the same games, whatever `--jobs` is, and wherever a kill came.
+`league play` takes in the entries, finishes any round that was stopped, and then adds rounds until
+its games are spent. With --forever it does all that again and again. A round is planned only when
+all earlier games are played. So the same seed and the same entries give the same games, whatever
+`--jobs` is, and wherever a kill came.
 """
 
 import time
@@ -11,25 +12,31 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from arbiter.config.league import LeagueTerms
 from arbiter.entries.keeping import keep_snapshots, restore_snapshots
 from arbiter.errors import InputError, SetupError
-from arbiter.formats.league import League
-from arbiter.league.inbox import News, look_for_news, record_news
-from arbiter.league.members import check_league
-from arbiter.league.versions import surroundings, tried
+from arbiter.league.admission import surroundings
+from arbiter.league.intake import find_arrivals, take_in
+from arbiter.league.members import check_league, terms_of
+from arbiter.league.planning import plan_round
+from arbiter.league.recording import register_of
+from arbiter.league.sentences import has_failed, sentence_of
 from arbiter.match.model import MAX_GAMES
 from arbiter.runs.counted import Scope
 from arbiter.runs.folder import RunFolder, taken_over
+from arbiter.runs.league.placing import is_settled
+from arbiter.runs.league.rounds import PlannedRounds
 from arbiter.runs.run import Run
-from arbiter.runs.side_files import editing
+from arbiter.runs.stored.side_files import editing
 from arbiter.schedule.tables import rounds_of
 from arbiter.text import counted
 from arbiter.tournament.fit import fit_run
 from arbiter.tournament.observer import Observer
+from arbiter.tournament.risks import warn_of_open_seal
 from arbiter.tournament.runner import Runner
-from arbiter.tournament.start import start_of_play, warn_of_open_seal
+from arbiter.tournament.start import start_of_play
 from arbiter.venues.choice import VenueOptions, open_venue
-from arbiter.venues.venue import Venue
+from arbiter.venues.venue import Venue, build_and_start
 
 _LEAST_REST_SECONDS = 2.0
 _REST_PER_SECOND_OF_LOOKING = 20
@@ -38,82 +45,75 @@ _REST_PER_SECOND_OF_LOOKING = 20
 def play_league(
     path: Path, games: int | None, forever: bool, where: VenueOptions, observer: Observer
 ) -> Run:
-    """`games` is for each bot, in each stint. None is the number in the match file."""
-    with taken_over(path) as folder:
-        check_league(folder)
-        observer = _Once(observer)
-        games = folder.match.games if games is None else games
+    """`games` is for each bot, between two looks at the entries. None is the file's number."""
+    with taken_over(path) as league:
+        check_league(league)
+        observer, terms = _Once(observer), terms_of(register_of(league))
+        games = league.match.games if games is None else games
         with observer.resumable(path):
             while True:
-                stint = _play_stint(folder, look_for_news(folder), games, forever, where, observer)
+                arrivals = find_arrivals(league, terms)
+                for note in arrivals.notes:
+                    observer.tell(f"note: {note}")
+                for outcome in take_in(league, arrivals, where, observer):
+                    (observer.warn if has_failed(outcome) else observer.tell)(sentence_of(outcome))
+                played = _play_rounds(league, games, forever, where, observer)
                 if not forever:
-                    if games and len(stint.seated) < 2:
+                    if games and len(played.seated) < 2:
                         break
-                    return stint.run
-                if stint.has_nothing_to_do:
-                    _rest(folder, len(stint.seated), observer)
+                    return played.run
+                if played.has_nothing_to_do:
+                    _rest(league, terms, len(played.seated), observer)
     raise InputError(f"{path} needs two bots that can play; enter one with `arbiter league add`")
 
 
 def finish_league(path: Path, where: VenueOptions, observer: Observer) -> Run:
     """Play only the games that are scheduled and missing."""
-    with taken_over(path) as folder:
-        check_league(folder)
-        if (run := Run(folder)).is_complete():
+    with taken_over(path) as league:
+        check_league(league)
+        if (run := Run(league)).is_complete():
             observer.tell("Every scheduled game is played. For more, use `arbiter league play`.")
             return run
         with observer.resumable(path):
-            return _play_stint(folder, News(), 0, False, where, observer).run
+            return _play_rounds(league, 0, False, where, observer).run
 
 
-def _play_stint(
-    folder: RunFolder,
-    news: News,
-    games: int,
-    until_settled: bool,
-    where: VenueOptions,
-    observer: Observer,
-) -> "_Stint":
-    for note in news.notes:
-        observer.tell(f"note: {note}")
-    with open_venue(folder.match, where, observer.warn) as venue:
-        if news.has_changes():
-            around = surroundings(folder, news.candidates)
-            candidates = tried(news.candidates, folder.match, venue, around)
-            for kind, sentence in record_news(folder, news, candidates):
-                (observer.warn if kind == "broken" else observer.tell)(sentence)
-        stint = _Stint(Run(folder), venue, observer, games, until_settled)
-        stint.play()
-    return stint
+def _play_rounds(
+    league: RunFolder, games: int, until_settled: bool, where: VenueOptions, observer: Observer
+) -> "_LeaguePlanner":
+    with open_venue(league.match.bots, league.match.players, where, observer.warn) as venue:
+        planner = _LeaguePlanner(Run(league), venue, observer, games, until_settled)
+        planner.play()
+    return planner
 
 
-def _rest(folder: RunFolder, bots: int, observer: Observer) -> None:
+def _rest(league: RunFolder, terms: LeagueTerms, bots: int, observer: Observer) -> None:
     """Until an entry changes, or another command changes who is seated."""
     why = "All is settled" if bots > 1 else "A game needs two bots"
     observer.tell(
-        f"{why}, after {counted(sum(table.games for table in folder.tables), 'game')}. "
+        f"{why}, after {counted(sum(table.games for table in league.tables), 'game')}. "
         "Resting until there is a new entry; Ctrl-C stops."
     )
-    before = (folder.match.bots, folder.rulings)
+    before = (league.match.bots, league.rulings)
     while True:
         started = time.monotonic()
-        if look_for_news(folder).has_changes() or (folder.match.bots, folder.rulings) != before:
+        if find_arrivals(league, terms) or (league.match.bots, league.rulings) != before:
             return
         looking = time.monotonic() - started
         time.sleep(max(_LEAST_REST_SECONDS, _REST_PER_SECOND_OF_LOOKING * looking))
 
 
-class _Stint:
-    """The runner's `Sequel`."""
+class _LeaguePlanner:
+    """Adds a round whenever the runner has played all games, until `games` a bot are spent."""
 
     def __init__(
         self, run: Run, venue: Venue, observer: Observer, games: int, until_settled: bool
     ) -> None:
-        assert isinstance(run.match.format, League)
-        self.run, self._folder, self._format = run, run.folder, run.match.format
+        assert isinstance(run.folder.rounds, PlannedRounds)
+        self.run, self._folder, self._rounds = run, run.folder, run.folder.rounds
         self._venue, self._observer = venue, observer
         self._games = games
-        self._until_settled = until_settled or self._format.until == "settled"
+        self._until_settled = until_settled or self._rounds.question.until == "settled"
         self._boards_left: int | None = None
         self._problems: dict[int, SetupError | None] = {}
         """For each version that has been tried."""
@@ -147,14 +147,14 @@ class _Stint:
         folder.read_side_files()
         field, excluded = folder.match.field, folder.disqualified()
         active = [
-            i for i, bot in enumerate(folder.match.bots) if bot.is_active and i not in excluded
+            i for i, bot in enumerate(folder.match.bots) if bot.who.is_active and i not in excluded
         ]
         for failure in self._get_ready(active):
             self._observer.warn(f"{failure}\nIt is not seated until it starts again.")
         self.seated = [bot for bot in active if not self._problems[bot]]
-        estimates = self.run.estimates(Scope(excluded))
+        estimates, top = self.run.estimates(Scope(excluded)), self._rounds.question.top
         self.has_nothing_to_do = len(self.seated) < 2 or (
-            self._until_settled and self._format.is_settled(estimates, self.seated)
+            self._until_settled and is_settled(estimates, self.seated, top)
         )
         if self.has_nothing_to_do:
             return False
@@ -163,28 +163,26 @@ class _Stint:
             self._boards_left = -(-seats // (field.sides * field.rotations))
         if sum(table.games for table in folder.tables) + self.games_to_come() > MAX_GAMES:
             raise InputError(f"the league would be past the limit of {MAX_GAMES:,} games in all")
-        plan = self._format.plan(field, self.seated, estimates, self._boards_left)
+        plan = plan_round(field, self.seated, estimates, top, self._boards_left)
         first = len(folder.tables)
-        folder.add_tables(self._format.tables_of(plan, field, folder.tables))
-        folder.plans.append(plan)
+        folder.add_tables(plan.tables(field, folder.tables))
+        self._rounds.plans.append(plan)
         self._boards_left -= plan.boards
         self._save(first)
         return True
 
     def _get_ready(self, versions: Iterable[int]) -> list[SetupError]:
-        """Build and start those that have not been tried in this stint. Returns the failures."""
+        """Build and start those that have not been started yet. Returns the failures."""
         folder, venue = self._folder, self._venue
         bots = {at: folder.match.bots[at] for at in sorted(versions) if at not in self._problems}
         if not bots:
             return []
-        these, around = replace(folder.match, bots=tuple(bots.values())), surroundings(folder)
-        warn_of_open_seal(these, self._observer.warn)
+        these, around = list(bots.values()), surroundings(folder)
+        warn_of_open_seal(folder.match.sealed, these, self._observer.warn)
         restore_snapshots(these, folder.path, around)
         with editing(folder.path):
-            keep_snapshots(these, folder.path, around)  # if the founding was killed before that
-        failures = {each.bot: each for each in venue.build(these.bots, around)}
-        built = [bot for bot in these.bots if bot.name not in failures]
-        failures |= {each.bot: each for each in venue.try_launch(built, around)}
+            keep_snapshots(these, folder.path, around.store)  # the founding may have been killed
+        failures = build_and_start(venue, these, around)
         self._problems |= {at: failures.get(bot.name) for at, bot in bots.items()}
         return list(failures.values())
 
@@ -194,16 +192,16 @@ class _Stint:
         self._folder.save()
 
     def _add_start(self) -> None:
-        """A season may have thousands of stints, so only a change of machine or version counts."""
+        """A season may have thousands of starts, so only a change of machine or version counts."""
         match, starts = self._folder.match, self._folder.starts
-        playing = tuple(match.bots[bot] for bot in self._problems)
-        now = start_of_play(replace(match, bots=playing), self._venue)
+        playing = [match.bots[bot] for bot in self._problems]
+        now = start_of_play(playing, match.python, self._venue)
         if not starts or replace(starts[-1], date=now.date) != now:
             starts.append(now)
 
 
 class _Once(Observer):
-    """Passes each message on only once, since every stint would say it again."""
+    """Passes each message on only once, since every look at the entries would say it again."""
 
     def __init__(self, observer: Observer) -> None:
         vars(self).update(

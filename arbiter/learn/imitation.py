@@ -30,11 +30,16 @@ def arrays(path: str | os.PathLike[str], bot: str | None = None) -> dict[str, ND
     observations, masks = bytearray(), bytearray()
     rows: list[tuple[int, int, int, float]] = []
     names: set[str] = set()
+    plain: dict[str, str] = {}
     try:
         archive = Archive(Path(path))
         for record in archive.checked_records(warnings.warn):
-            plain = archive.versions_in(record).get("bots", record.header.bots)
-            holders = list(zip(record.header.bots, plain, strict=True))
+            plain = (
+                plain or {b.name: b.plain_name for b in archive.run.match.bots}
+                if archive.run
+                else {}
+            )
+            holders = [(name, plain.get(name, name)) for name in record.header.bots]
             names.update(*holders)
             seats = {seat for seat, own in enumerate(holders) if bot is None or bot in own}
             places = record.game.places or ()

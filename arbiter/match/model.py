@@ -1,12 +1,13 @@
 """A match with everything resolved: no default is left open, and every path is absolute.
 
 The run folder stores these fields for good, so a new field needs a default. The annotations are
-also what `runs/stored.py` checks a stored value against.
+also what `runs/stored/run_file.py` checks a stored value against.
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 from typing import Annotated
@@ -22,7 +23,6 @@ from arbiter.schedule.tables import Field, Table
 from arbiter.schedule.units import Block, Unit, blocks_of, units_of
 
 MAX_BOTS = 1000
-MAX_VERSIONS = 2000  # of all the bots of a league together
 MAX_GAMES = 10_000_000
 MAX_NAME = 200
 USUAL_MAX_ALIVE = 64
@@ -82,30 +82,12 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class Bot:
-    """One bot of a match: either a `builtin`, or a `command` with its `dir`."""
+class Identity:
+    """Who a bot is."""
 
     name: SystemText
-    command: tuple[SystemText, ...] = ()
-    builtin: str | None = None
-    dir: SystemText | None = None
-    build: SystemText | None = None
-    env: dict[str, SystemText] = field(default_factory=dict)
-    clock: Clock = Clock()
-    limits: Limits = Limits()
-    sandbox: bool = False
-    pause: bool = False
-    fresh: bool = False
-    """Whether it gets a new process for every game."""
-    wants_snapshot: bool | None = None
-    """The key `snapshot`. None leaves it to the defaults in `entries/versions.py`."""
-    snapshot: SnapshotName | None = None
-    """The copy of its files that plays. Without one, it plays in place, in `dir`."""
-    origin: Origin | None = None
     alias: SystemText | None = None
     """Its name on public pages."""
-    notes: tuple[SystemText, ...] = ()
-    """What was inferred or left out when its entry was read."""
     is_house: bool = False
     """Whether it is only there for the others to play against. It gets no rank."""
     version: Amount | None = None
@@ -118,9 +100,35 @@ class Bot:
         """The name that all its versions share."""
         return self.name.removesuffix(f"@{self.version}") if self.version else self.name
 
-    def named(self, plain_name: str, version: int | None) -> "Bot":
-        name = f"{plain_name}@{version}" if version else plain_name
-        return replace(self, name=name, version=version)
+    @property
+    def public_name(self) -> str:
+        """Its name with the alias in place of the plain name, as in owl@2."""
+        return _with_version(self.alias or self.plain_name, self.version)
+
+    def as_version(self, version: int | None) -> "Identity":
+        return replace(self, name=_with_version(self.plain_name, version), version=version)
+
+
+def _with_version(plain_name: str, version: int | None) -> str:
+    return f"{plain_name}@{version}" if version else plain_name
+
+
+@dataclass(frozen=True)
+class Files:
+    """What a bot is made of: either a `builtin`, or a `command` with its `dir`."""
+
+    command: tuple[SystemText, ...] = ()
+    builtin: str | None = None
+    dir: SystemText | None = None
+    build: SystemText | None = None
+    env: dict[str, SystemText] = field(default_factory=dict)
+    wants_snapshot: bool | None = None
+    """The key `snapshot`. None leaves it to the defaults in `entries/versions.py`."""
+    snapshot: SnapshotName | None = None
+    """The copy of its files that plays. Without one, it plays in place, in `dir`."""
+    origin: Origin | None = None
+    notes: tuple[SystemText, ...] = ()
+    """What was inferred or left out when its entry was read."""
 
     @property
     def entry_path(self) -> str | None:
@@ -133,6 +141,54 @@ class Bot:
     @property
     def recipe(self) -> Recipe:
         return Recipe(self.command, self.build, self.env)
+
+
+@dataclass(frozen=True)
+class Terms:
+    """How a bot is run. Only the host sets these."""
+
+    clock: Clock = Clock()
+    limits: Limits = Limits()
+    sandbox: bool = False
+    pause: bool = False
+    fresh: bool = False
+    """Whether it gets a new process for every game."""
+
+
+@dataclass(frozen=True)
+class Bot:
+    """One bot of a match. Its three parts are stored as one object, so their fields must differ."""
+
+    who: Identity
+    files: Files
+    terms: Terms = Terms()
+
+    @property
+    def name(self) -> str:
+        return self.who.name
+
+    @property
+    def plain_name(self) -> str:
+        return self.who.plain_name
+
+    @property
+    def alias(self) -> str | None:
+        return self.who.alias
+
+    def named(self, name: str) -> "Bot":
+        return replace(self, who=replace(self.who, name=name))
+
+    def with_files(self, files: Files) -> "Bot":
+        return replace(self, files=files)
+
+    def with_env(self, env: Mapping[str, str]) -> "Bot":
+        """With these variables set, besides its own."""
+        return self.with_files(replace(self.files, env={**self.files.env, **env}))
+
+    def dropped(self, reason: str) -> "Dropped":
+        storable = reason.replace("\0", "\\0")
+        files = self.files
+        return Dropped(self.name, storable, files.entry_path, self.alias, files.is_optional)
 
 
 @dataclass(frozen=True)
@@ -150,12 +206,19 @@ class Dropped:
     def plain_name(self) -> str:
         return self.name
 
+    def named(self, name: str) -> "Dropped":
+        return replace(self, name=name)
+
+
+def missing_note(name: str) -> str:
+    return f"nothing was handed in by {name}"
+
 
 @dataclass(frozen=True)
 class Match:
     """Who plays, under which rules, and for how long. In code, two fields are enough:
 
-    Match((Bot("a", builtin="greedy"), Bot("b", builtin="random")), make_rules(4))
+    Match((Bot(Identity("a"), Files(builtin="greedy")),), make_rules(4))
     """
 
     bots: tuple[Bot, ...]
@@ -192,41 +255,34 @@ class Match:
     missing: tuple[SystemText, ...] = ()
     """The people of a class list who handed in nothing."""
 
+    def with_bots(self, bots: Sequence[Bot], dropped: Sequence[Dropped]) -> "Match":
+        return replace(self, bots=tuple(bots), dropped=tuple(dropped))
+
     def all_notes(self) -> list[str]:
-        missing = [f"nothing was handed in by {name}" for name in self.missing]
-        own = [f"{bot.name}: {note}" for bot in self.bots for note in bot.notes]
+        missing = map(missing_note, self.missing)
+        own = [f"{bot.name}: {note}" for bot in self.bots for note in bot.files.notes]
         return [*self.notes, *missing, *own]
 
     def bots_named(self, name: str) -> frozenset[int]:
         """In a league, alice means all versions of that name, and alice@2 means one."""
-        found = [index for index, bot in enumerate(self.bots) if bot.plain_name == name]
-        return frozenset(found or (i for i, bot in enumerate(self.bots) if bot.name == name))
+        return frozenset(self._by_name.get(name, ()))
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[int]]:
+        by_plain_name: dict[str, list[int]] = {}
+        for index, bot in enumerate(self.bots):
+            by_plain_name.setdefault(bot.plain_name, []).append(index)
+        return {bot.name: [index] for index, bot in enumerate(self.bots)} | by_plain_name
 
     def latest_versions(self) -> dict[str, int]:
         """Each plain name's latest bot."""
         return {bot.plain_name: index for index, bot in enumerate(self.bots)}
 
-    def public_names(self) -> dict[str, str]:
-        """By each bot's own name."""
-        shown = self.with_aliases().bots
-        return {bot.name: other.name for bot, other in zip(self.bots, shown, strict=True)}
-
-    def with_aliases(self) -> "Match":
-        """As the public may see it: whoever has an alias has no other name."""
-        bots = tuple(bot.named(bot.alias or bot.plain_name, bot.version) for bot in self.bots)
-        anchor = min(self.bots_named(self.anchor), default=None) if self.anchor else None
-        return replace(
-            self,
-            bots=bots,
-            anchor=None if anchor is None else bots[anchor].plain_name,
-            dropped=tuple(replace(each, name=each.alias or each.name) for each in self.dropped),
-        )
-
-    @property
+    @cached_property
     def field(self) -> Field:
         """What the schedule depends on. The size of a schedule does not depend on the seed."""
         bots, sides, seed = len(self.bots), self.rules.sides, self.seed or ""
-        challenger, house = self.format.has_challenger, sum(bot.is_house for bot in self.bots)
+        challenger, house = self.format.has_challenger, sum(bot.who.is_house for bot in self.bots)
         return Field(bots, sides, self.games, self.duplicate, seed, challenger, house)
 
     def blocks(self, tables: Sequence[Table], first: int) -> list[Block]:
@@ -244,5 +300,5 @@ class Match:
         return tables, units_of(tables, blocks)
 
     def lifetimes(self, unit: Unit) -> Lifetimes:
-        fresh = {bot for s in unit.sittings for bot in s.lineup if self.bots[bot].fresh}
+        fresh = {bot for s in unit.sittings for bot in s.lineup if self.bots[bot].terms.fresh}
         return lifetimes(unit.sittings, self.players, self.max_alive or USUAL_MAX_ALIVE, fresh)

@@ -1,14 +1,28 @@
 """Whether a match can be played, wherever it came from: a file, a run folder or code."""
 
+from collections.abc import Sequence
+
 from arbiter.errors import SettingError, suggest
 from arbiter.match.builtins import BUILTINS
-from arbiter.match.model import MAX_BOTS, MAX_GAMES, MAX_VERSIONS, Bot, Dropped, Match
+from arbiter.match.model import MAX_BOTS, MAX_GAMES, Bot, Dropped, Match
 from arbiter.rules.options import ON_FAULT, RulesError, make_rules
 from arbiter.text import counted, is_printable
 
 
 def check_match(match: Match) -> None:
-    """Raises SettingError for values that don't fit together."""
+    """Raises SettingError unless it can be played by just these bots."""
+    _require(len(match.bots) <= MAX_BOTS, "bots", f"may list at most {MAX_BOTS:,} bots")
+    check_values(match)
+    _check_enough_bots(match)
+    if match.anchor is not None and not match.bots_named(match.anchor):
+        if any(each.name == match.anchor for each in match.dropped):
+            problem = f"the anchor {match.anchor} can't be skipped{_reasons(match)}"
+            raise SettingError("anchor", problem)
+        check_anchor(match.anchor, list(match.latest_versions()))
+
+
+def check_values(match: Match) -> None:
+    """Raises SettingError for values that don't fit together, however many bots there are."""
     try:
         make_rules(match.players, options=match.rules._asdict())
     except RulesError as error:
@@ -18,16 +32,12 @@ def check_match(match: Match) -> None:
     _require(match.on_fault in ON_FAULT, "on_fault", f"must be one of {', '.join(ON_FAULT)}")
     has_room = (match.max_alive or match.players) >= match.players
     _require(has_room, "max_alive", f"must be at least {match.players}, the seats of a table")
-    most = MAX_VERSIONS if match.format.has_versions else MAX_BOTS
-    _require(len(match.bots) <= most, "bots", f"may list at most {most:,} bots")
     names = {bot.name for bot in match.bots}
     _require(len(names) == len(match.bots), "bots", "must all have different names")
     _check_aliases([*match.bots, *match.dropped])
     for bot in match.bots:
         _check_bot(bot)
     _check_house(match)
-    _check_enough_bots(match)
-    _check_anchor(match)
 
 
 def check_length(match: Match) -> None:
@@ -48,7 +58,7 @@ def _check_aliases(entrants: list[Bot | Dropped]) -> None:
 
 
 def _check_house(match: Match) -> None:
-    roles, has_house = [bot.is_house for bot in match.bots], match.format.has_house
+    roles, has_house = [bot.who.is_house for bot in match.bots], match.format.has_house
     if has_house and not any(roles):
         problem = "needs house bots to play against, as in `field: [greedy, expert]`"
         raise SettingError("format", f"{match.format.in_a_sentence} {problem}")
@@ -58,13 +68,9 @@ def _check_house(match: Match) -> None:
         raise SettingError("bots", f"there is no bot to grade{_reasons(match)}")
 
 
-def _check_anchor(match: Match) -> None:
-    if match.anchor is None or match.bots_named(match.anchor):
-        return
-    if any(each.name == match.anchor for each in match.dropped):
-        raise SettingError("anchor", f"the anchor {match.anchor} can't be skipped{_reasons(match)}")
-    advice = suggest(match.anchor, match.latest_versions())
-    raise SettingError("anchor", f"no bot is named `{match.anchor}`; {advice}")
+def check_anchor(anchor: str | None, names: Sequence[str]) -> None:
+    if anchor is not None and anchor not in names:
+        raise SettingError("anchor", f"no bot is named `{anchor}`; {suggest(anchor, names)}")
 
 
 def _reasons(match: Match) -> str:
@@ -73,12 +79,16 @@ def _reasons(match: Match) -> str:
 
 def _check_bot(bot: Bot) -> None:
     _require(bot.name and is_printable(bot.name), "bots", "must have printable names")
-    if bot.builtin is None:
-        _require(bot.command and bot.command[0] and bot.dir, "bots", "need `command` and `dir`")
+    if bot.files.builtin is None:
+        _require(
+            bot.files.command and bot.files.command[0] and bot.files.dir,
+            "bots",
+            "need `command` and `dir`",
+        )
     else:
-        is_known = bot.builtin in BUILTINS and bot.dir is None
+        is_known = bot.files.builtin in BUILTINS and bot.files.dir is None
         _require(is_known, "bots", "that are built in need a known `builtin` and no `dir`")
-    _require(all(map(str.isidentifier, bot.env)), "bots", "need names of variables in `env`")
+    _require(all(map(str.isidentifier, bot.files.env)), "bots", "need names of variables in `env`")
 
 
 def _check_enough_bots(match: Match) -> None:

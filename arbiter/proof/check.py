@@ -18,16 +18,16 @@ from arbiter.proof.contents import (
     revealed_site,
     this_build,
 )
-from arbiter.proof.schedule import first_undrawn_table
 from arbiter.report.standings_data import standings_json
 from arbiter.report.web.site import FRONT_PAGE, Site
 from arbiter.results.archive import Archive
-from arbiter.results.standings import Standings
 from arbiter.results.verification import verify_games
+from arbiter.runs.folder import RunFolder
 from arbiter.runs.location import RULINGS_FILE, RUN_FILE
 from arbiter.runs.run import Run
-from arbiter.runs.stored import NewerFileError
+from arbiter.runs.stored.encoding import NewerFileError
 from arbiter.text import listed
+from arbiter.views.standings import Standings
 
 _ROUNDING = 2e-4  # the last digit of a rating may differ between machines
 _MOST_PAGES = 10
@@ -84,9 +84,17 @@ def _of_draw(run: Run, commitment: str) -> list[str]:
         return [f"{place}: the seed `{run.match.seed}` is not the one of this commitment"]
     if run.match.deals:
         return [f"{place}: it has fixed deals, which do not come from the seed"]
-    if table := first_undrawn_table(run.folder):
+    if table := _first_undrawn_table(run.folder):
         return [f"{place}: table {table} of the schedule is not the one that the seed draws"]
     return []
+
+
+def _first_undrawn_table(folder: RunFolder) -> int | None:
+    """Its number, from 1. Rounds that follow from results are checked by `first_wrong_round`."""
+    if folder.rounds.follow_from_results:
+        return None
+    pairs = enumerate(zip_longest(folder.tables, folder.rounds.drawn(folder.field_after)), 1)
+    return next((number for number, (stored, drawn) in pairs if stored != drawn), None)
 
 
 def _of_games(archive: Archive, found: SiteCheck) -> list[str]:

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import arbiter
 from arbiter.report.standings_data import standings_json
-from arbiter.report.web.audience import Audience
 from arbiter.report.web.site import Site
 from arbiter.runs.run import Run
-from arbiter.runs.side_files import SideFile
+from arbiter.runs.stored.side_files import SideFile
+from arbiter.views.audience import REVEALED
+from arbiter.views.run import Views
 
 PROOF = "proof"
 STANDINGS_FILE = "standings.json"
@@ -34,7 +35,7 @@ class Making(SideFile):
 
 
 def revealed_site(copy: Run, making: Making) -> Site:
-    return Site(copy, Audience(public=True, is_revealed=True), making.excluded, all_replays=True)
+    return Site(Views(copy, making.excluded).of(REVEALED), all_replays=True)
 
 
 def standings_file(site: Site) -> bytes:

@@ -17,15 +17,16 @@ from arbiter.proof.contents import (
     standings_file,
     this_build,
 )
-from arbiter.proof.copy import public_name, write_public_copy
+from arbiter.proof.copy import write_copy
 from arbiter.report.web.output import write_report
 from arbiter.results.listing import real_name
 from arbiter.runs.folder import RunFolder, taken_over
-from arbiter.runs.history import date_now
-from arbiter.runs.rounds import first_wrong_round
 from arbiter.runs.run import Run
-from arbiter.runs.side_files import Rulings, editing
+from arbiter.runs.stored.history import date_now
+from arbiter.runs.stored.side_files import Rulings, editing
+from arbiter.runs.wrong_rounds import first_wrong_round
 from arbiter.text import command_line
+from arbiter.views.copy import RunCopy
 
 
 def reveal(path: Path, exclude: Sequence[str], out: Path) -> str:
@@ -33,11 +34,11 @@ def reveal(path: Path, exclude: Sequence[str], out: Path) -> str:
     with taken_over(path) as folder:
         _check_ready(run := Run(folder))
         exclude = [real_name(run.match, name) for name in exclude]
-        making = Making(this_build(), [public_name(folder, name) for name in exclude])
         folder.rulings.revealed = folder.rulings.revealed or date_now()
         with writing(path), tempfile.TemporaryDirectory(prefix=".proof-", dir=path) as scratch:
-            write_public_copy(run, copy := Path(scratch))
-            write_report(_SiteWithProof(folder, copy, making), out)
+            write_copy(copy := RunCopy(run, Path(scratch)))
+            making = Making(this_build(), list(map(copy.name, exclude)))
+            write_report(_SiteWithProof(folder, copy.folder.path, making), out)
     return commitment_to(run.match.field.seed)
 
 

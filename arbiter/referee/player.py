@@ -115,7 +115,7 @@ class BotPlayer:
         if self._pause:
             channel.process.freeze()
 
-    def ask(self, news: str, kind: str, options: tuple[str, ...]) -> str:
+    def ask(self, unsent: str, kind: str, options: tuple[str, ...]) -> str:
         """Send the events that the bot has missed and an `ask`. Its answer may be illegal."""
         channel = self.channel
         if channel is None:
@@ -127,7 +127,7 @@ class BotPlayer:
         if self._pause:
             channel.process.thaw()
         started = monotonic_ns()
-        chunk = channel.exchange((news + ask).encode())
+        chunk = channel.exchange((unsent + ask).encode())
         micros = (monotonic_ns() - started) // 1000
 
         # The usual answer comes at once in the standard spelling, and needs no parsing.
@@ -208,9 +208,9 @@ class BotPlayer:
         if error.has_ended:
             ensure_spare_processes(self.program)
 
-    def end_game(self, news: str) -> None:
+    def end_game(self, unsent: str) -> None:
         if self.channel:
-            self.channel.send(news.encode())
+            self.channel.send(unsent.encode())
             self._cpu_allowed += sum(self.clock.micros) / 1e6 * self.program.cores
         self.log.chatter.flush()
 

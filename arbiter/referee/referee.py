@@ -21,17 +21,17 @@ from arbiter.transcript.lines import PUBLIC, SPELLINGS, Fault
 
 
 class Player(Protocol):
-    """Whoever holds a seat. `news` is protocol lines; only `ask` may raise BotError."""
+    """Whoever holds a seat. `unsent` is protocol lines; only `ask` may raise BotError."""
 
     def launch(self) -> None: ...
 
     def begin_game(self) -> None: ...
 
-    def ask(self, news: str, kind: str, options: tuple[str, ...]) -> str: ...
+    def ask(self, unsent: str, kind: str, options: tuple[str, ...]) -> str: ...
 
     def fail(self, error: BotError) -> None: ...
 
-    def end_game(self, news: str) -> None: ...
+    def end_game(self, unsent: str) -> None: ...
 
 
 class Referee:
@@ -81,8 +81,8 @@ class Referee:
             self._tell_each(lines.hand_messages(game, deal))
             self._play_hand(game)
             self._between_hands()
-        for player, news in zip(players, self._held_back, strict=True):
-            player.end_game(news)
+        for player, unsent in zip(players, self._held_back, strict=True):
+            player.end_game(unsent)
         log.append(lines.end_line(number))
         return game, self._faults
 
@@ -93,11 +93,11 @@ class Referee:
 
     def _play_hand(self, game: GameState) -> None:
         asks, held_back, log = self._asks, self._held_back, self._log
-        news = ""
+        unsent = ""
         told = [0] * len(asks)
         while (seat := game.turn) is not None:
-            unheard = news[told[seat] :]
-            told[seat] = len(news)
+            unheard = unsent[told[seat] :]
+            told[seat] = len(unsent)
             if held_back[seat]:
                 unheard, held_back[seat] = held_back[seat] + unheard, ""
             try:
@@ -109,10 +109,10 @@ class Referee:
                 events = self._fault(game, seat, _illegal(game, move))
             for event in events:
                 sent, logged = SPELLINGS[event]
-                news += sent
+                unsent += sent
                 log.append(logged)
         for seat, heard in enumerate(told):
-            held_back[seat] += news[heard:]
+            held_back[seat] += unsent[heard:]
 
     def _fault(self, game: GameState, seat: int, error: BotError) -> tuple[GameEvent, ...]:
         turn = "its bid" if game.kind == "bid" else f"trick {len(game.tricks) + 1}"
@@ -120,7 +120,7 @@ class Referee:
         move = len(game.bids) + len(game.played)
         fault = Fault(seat, error.kind, game.hand_number, move, reason, error.evidence.strip())
         self._players[seat].fail(error)
-        self._asks[seat] = lambda news, kind, options: forced_move(options)
+        self._asks[seat] = lambda unsent, kind, options: forced_move(options)
         self._faults.append(fault)
         self._log.append(lines.fault_lines(fault))
         return game.fault(seat, error.kind, self._on_fault)

@@ -10,9 +10,9 @@ from time import monotonic
 
 from arbiter.process.channel import Channel, dismiss
 from arbiter.process.program import Program
-from arbiter.referee.company import Company
 from arbiter.referee.plan import Pace, Plan, PlannedSitting, UnitResult
 from arbiter.referee.player import BotPlayer
+from arbiter.referee.processes import KeptProcesses
 from arbiter.referee.referee import Referee
 from arbiter.referee.seat_log import SeatLog
 from arbiter.transcript.digest import Digest
@@ -44,29 +44,29 @@ def play_unit(
     """Play the games that the transcript lacks."""
     log = [""]
     with closing(Writer(path, [sitting.header for sitting in plan.sittings])) as writer:
-        with closing(Company(programs, log)) as company:
-            playing = _Playing(plan, company, writer, log, on_game)
+        with closing(KeptProcesses(programs, log)) as processes:
+            playing = _Playing(plan, processes, writer, log, on_game)
             for sitting, digest in zip(plan.sittings, writer.digests, strict=True):
                 if stopped_by := playing.sit(sitting, digest):
                     break
         writer.sync()
     if plan.compress and playing.games == sum(len(each.games) for each in plan.sittings):
         compress(path)
-    return UnitResult(writer.digests, playing.pace(), company.hogs(), stopped_by)
+    return UnitResult(writer.digests, playing.pace(), processes.hogs(), stopped_by)
 
 
 class _Playing:
     def __init__(
         self,
         plan: Plan,
-        company: Company,
+        processes: KeptProcesses,
         writer: Writer,
         log: list[str],
         on_game: Callable[[Pace], None],
     ) -> None:
-        self._plan, self._company, self._writer, self._log = plan, company, writer, log
+        self._plan, self._processes, self._writer, self._log = plan, processes, writer, log
         self._on_game = on_game
-        self._referee = Referee(plan.rules, plan.on_fault, [], log, company.patrol)
+        self._referee = Referee(plan.rules, plan.on_fault, [], log, processes.patrol)
         self.games = sum(len(digest.numbers) for digest in writer.digests)
         self._began, self._seconds_ending = monotonic(), 0.0
 
@@ -76,21 +76,23 @@ class _Playing:
 
     def sit(self, sitting: PlannedSitting, digest: Digest) -> tuple[str, Fault] | None:
         """Returns the bot and the fault that stop the run, if there is one."""
-        company, header = self._company, sitting.header
+        processes, header = self._processes, sitting.header
         for number in digest.numbers:
-            company.note_faults(header, (fault for game, fault in digest.faults if game == number))
+            processes.note_faults(
+                header, (fault for game, fault in digest.faults if game == number)
+            )
         missing = sitting.games[len(digest.numbers) :]
         if not missing:
             return None
-        company.take_seats(header)
-        self._referee.seat(players := company.at_table)
+        processes.take_seats(header)
+        self._referee.seat(players := processes.at_table)
         fresh = [seat for seat, bot in enumerate(header.bots) if bot in self._plan.fresh]
         for number, board in missing:
-            company.before_game()
+            processes.before_game()
             game, faults = self._referee.play(number, board)
             self._writer.append(header, "".join(self._log))
             digest.add(number, game, faults, [player.clock.micros for player in players])
-            company.note_faults(header, faults)
+            processes.note_faults(header, faults)
             self.games += 1
             self._on_game(self.pace())
             if faults and self._plan.on_fault == "stop":
@@ -102,6 +104,6 @@ class _Playing:
     def _end_processes(self, sitting: PlannedSitting, seats: Sequence[int]) -> None:
         if seats:
             self._log[:], began = [""], monotonic()
-            self._company.end_processes(seats)
+            self._processes.end_processes(seats)
             self._writer.append(sitting.header, "".join(self._log))
             self._seconds_ending += monotonic() - began

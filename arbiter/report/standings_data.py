@@ -7,10 +7,13 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from arbiter.formats.registry import stored_formats
-from arbiter.results.standings import Row, Standings
+from arbiter.match.model import Dropped
+from arbiter.report.verdict import dropped_sentence
+from arbiter.results.figures import Row
 from arbiter.rules.scoring import Points
 from arbiter.text import as_cell
+from arbiter.views.projection import HIDDEN
+from arbiter.views.standings import Standings
 
 _COLUMNS = (
     "rank", "name", "games", "wins", "win_rate", "win_rate_low", "win_rate_high", "rating",
@@ -34,16 +37,17 @@ def standings_json(standings: Standings) -> str:
         labels[bot] = name
     data = {
         "name": match.name,
-        "format": match.format.name,
+        "format": standings.format_name,
         "games": standings.games,
         "complete": standings.complete,
         "standings": [_summary(row) | _details(row, standings, labels) for row in standings.rows],
-        "house": [_summary(row) for row in standings.others if match.bots[row.bot].is_house],
+        "house": [_summary(row) for row in standings.others if match.bots[row.bot].who.is_house],
         "lead": _lead(standings),
         "anchor": None if standings.anchor is None else match.bots[standings.anchor].plain_name,
-        **{key: None for each in stored_formats().values() for key in each.json_keys},
-        **standings.judgement.json,
-        "dropped": [{"name": each.name, "reason": each.reason} for each in match.dropped],
+        **standings.format_json,
+        "dropped": [
+            {"name": each.name, "reason": _reason(each, standings)} for each in match.dropped
+        ],
         "excluded": standings.excluded,
         "disqualified": list(map(asdict, standings.disqualified)),
         "changed": list(map(asdict, standings.changes)),
@@ -91,12 +95,12 @@ def standings_csv(standings: Standings) -> str:
     for row in standings.rows:
         cells = _summary(row) | _formats_own(row, standings)
         cells["name"] = as_cell(row.plain_name)
-        cells["snapshot"] = standings.match.bots[row.bot].snapshot
+        cells["snapshot"] = standings.match.bots[row.bot].files.snapshot
         for figure in ("win_rate", "rating"):
             cells[f"{figure}_low"], cells[f"{figure}_high"] = cells[f"{figure}_ci"]
         writer.writerow(cells)
     for dropped in standings.match.dropped:
-        reason = " ".join(dropped.reason.split())
+        reason = " ".join(_reason(dropped, standings).split())
         writer.writerow({"name": as_cell(dropped.name), "dropped": as_cell(reason)})
     reasons = {ruling.name: as_cell(ruling.reason) for ruling in standings.disqualified}
     for name in standings.excluded:
@@ -104,6 +108,12 @@ def standings_csv(standings: Standings) -> str:
             {"name": as_cell(name), "excluded": True, "disqualified": reasons.get(name)}
         )
     return text.getvalue()
+
+
+def _reason(dropped: Dropped, standings: Standings) -> str:
+    if standings.audience.is_revealed:  # released sites have this word, and must still verify
+        return HIDDEN
+    return dropped.reason or dropped_sentence(standings, dropped)
 
 
 def _rounded(number: float, digits: int) -> float:
@@ -140,7 +150,7 @@ def _details(row: Row, standings: Standings, labels: list[str]) -> dict[str, Any
     """`labels` are the plain names, and for a past version the name with its number."""
     tally, bots = row.tally, standings.match.bots
     return {
-        "snapshot": bots[row.bot].snapshot,
+        "snapshot": bots[row.bot].files.snapshot,
         **_formats_own(row, standings),
         "hands": tally.hands,
         "bids": {

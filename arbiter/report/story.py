@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from arbiter.rules.auction import SMUDGE
 from arbiter.rules.cards import SUIT_NAMES, cards_in
-from arbiter.rules.game import GameState, Hand
+from arbiter.rules.game import Hand
 from arbiter.rules.options import Rules
 from arbiter.rules.scoring import POINT_NAMES, point_bits
 from arbiter.text import counted, listed
+from arbiter.views.table import SeenGame
 
 
 class PointStory(NamedTuple):
@@ -76,7 +77,7 @@ def bid_story(hand: Hand, sides: Sequence[str]) -> str:
     return f"{took}: {'made it' if hand.made else f'set back {hand.bid}'}."
 
 
-def fault_story(game: GameState, seat: int, names: Sequence[str], sides: Sequence[str]) -> str:
+def fault_story(game: SeenGame, seat: int, names: Sequence[str], sides: Sequence[str]) -> str:
     """What the fault that a seat has just made costs, if the game goes on. `names` go by seat."""
     side, count = seat % len(sides), len(sides)
     goes_on = f"The arbiter makes the moves of {names[seat]} for the rest of the game"
@@ -90,7 +91,7 @@ def fault_story(game: GameState, seat: int, names: Sequence[str], sides: Sequenc
     return f"{forfeits}. {goes_on}."
 
 
-def ending_story(game: GameState, sides: Sequence[str]) -> str:
+def ending_story(game: SeenGame, sides: Sequence[str]) -> str:
     """How the game ended, with whatever the scores alone don't explain. The game must be over."""
     assert game.places is not None
     winners = [name for name, place in zip(sides, game.places, strict=True) if place == 1]
@@ -109,7 +110,7 @@ def ending_story(game: GameState, sides: Sequence[str]) -> str:
     return " ".join([*_faults_at_end(game, sides), *result])
 
 
-def _faults_at_end(game: GameState, sides: Sequence[str]) -> list[str]:
+def _faults_at_end(game: SeenGame, sides: Sequence[str]) -> list[str]:
     names = [sides[side] for side in sorted({seat % len(sides) for seat in game.faulted})]
     if not names:
         return []
@@ -119,9 +120,9 @@ def _faults_at_end(game: GameState, sides: Sequence[str]) -> list[str]:
     return [f"{listed(names, 7)} {verb} placed last."]
 
 
-def _why_first(game: GameState, winner: int, sides: Sequence[str]) -> list[str]:
+def _why_first(game: SeenGame, winner: int, sides: Sequence[str]) -> list[str]:
     """Why the winner went out, if other sides reached the target too."""
-    hand, rules = game.hands[-1], game.rules
+    hand, rules = game.last_hand, game.rules
     rivals = [
         side
         for side, score in enumerate(game.scores)

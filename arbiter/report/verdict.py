@@ -2,14 +2,14 @@
 
 from arbiter.match.model import Dropped
 from arbiter.report.wording import chance, signed
-from arbiter.results.standings import Standings
 from arbiter.text import counted, listed
+from arbiter.views.standings import Standings
 
 
 def progress(standings: Standings) -> str:
     if standings.complete:
         return counted(standings.games, "game")
-    most = "at most " * standings.match.format.may_stop_early
+    most = "at most " * standings.may_stop_early
     return f"{standings.games:,} of {most}{counted(standings.planned_games, 'game')} so far"
 
 
@@ -62,7 +62,7 @@ def zero_of_ratings(standings: Standings) -> str:
     if standings.anchor is not None:
         return f"with {match.bots[standings.anchor].name} at 0"
     whose = ""
-    if match.field.house or match.format.has_versions:
+    if match.field.house or standings.is_league:
         whose = f" for {'the house bots' if match.field.house else 'the active versions'}"
     unused = f", since no game of the anchor {match.anchor} counts" if match.anchor else ""
     return f"with mean 0{whose}{unused}"
@@ -71,8 +71,8 @@ def zero_of_ratings(standings: Standings) -> str:
 def dropped_sentence(standings: Standings, dropped: Dropped) -> str:
     """It does not give the reason, which is private."""
     match = standings.match
-    if not match.format.has_versions:
+    if not standings.is_league:
         return "It could not be set up, built or started before the first game."
-    playing = [bot for bot in match.bots if bot.plain_name == dropped.name and bot.is_active]
-    goes_on = f" Version {playing[0].version} plays on." if playing else ""
+    playing = [bot for bot in match.bots if bot.plain_name == dropped.name and bot.who.is_active]
+    goes_on = f" Version {playing[0].who.version} plays on." if playing else ""
     return f"Its last entry could not be set up, built or started.{goes_on}"

@@ -2,8 +2,9 @@
 
 from arbiter.match.model import Match
 from arbiter.rules.options import PRESETS, Rules, RulesError, make_rules
-from arbiter.runs.history import Change
+from arbiter.runs.stored.history import Change
 from arbiter.text import counted
+from arbiter.views.audience import Audience
 from protocol.messages import setting_words
 
 
@@ -20,19 +21,38 @@ def rules_name(rules: Rules, players: int) -> str:
     return f"{preset} rules" + (f" with {setting_words(changed)}" if changed else "")
 
 
-def match_line(match: Match) -> str:
+def match_line(match: Match, format_name: str) -> str:
     deals = "duplicate" if match.duplicate else "fresh deals"
     if match.deals:
         deals = f"{'duplicate, ' * match.duplicate}fixed deals"
     rules = rules_name(match.rules, match.players)
-    return f"{match.format.name}, {counted(match.players, 'player')}, {rules}, {deals}"
+    return f"{format_name}, {counted(match.players, 'player')}, {rules}, {deals}"
+
+
+def audience_notice(audience: Audience) -> str:
+    if not audience.is_public:
+        return (
+            "This report is private: it holds the seeds, the bots' commands, folders and env, "
+            "their standard error and their `info`. Use --public for one to publish."
+        )
+    if audience.is_revealed:
+        return (
+            "This report is public, and reveals the seed. It holds no commands, standard "
+            "error or `info`."
+        )
+    if audience.entrant is None:
+        return "This report is public: it holds no seeds, commands, standard error or `info`."
+    return (
+        f"This report is for {audience.entrant}: it holds that bot's own output, and no seeds, "
+        "commands or output of any other."
+    )
 
 
 def role_of(match: Match, index: int) -> str | None:
     """Why a bot does not compete, in a word."""
     bot = match.bots[index]
-    if bot.is_active:
-        return "house" if bot.is_house else None
+    if bot.who.is_active:
+        return "house" if bot.who.is_house else None
     return "retired" if index == max(match.bots_named(bot.plain_name)) else "replaced"
 
 

@@ -1,10 +1,8 @@
 """A command's PATH: a run folder or one transcript, read in the same way."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
 
 from arbiter.errors import InputError
 from arbiter.runs.counted import Scope
@@ -30,28 +28,22 @@ class Archive:
         self.cuts: list[Cut] = self.run.transcripts.cuts if self.run else []
         """Of the transcripts read so far."""
 
-    def checked_records(self, warn: Callable[[str], None]) -> Iterator[GameRecord]:
-        """As `records`, with a warning about any games that are missing or left out."""
-        if self.run:
-            with reading(self.path, warn) as self.run:
-                yield from self.run.records()
-        else:
+    def checked_records(
+        self, warn: Callable[[str], None], whole_boards: bool = False
+    ) -> Iterator[GameRecord]:
+        """As `records`, with a warning about any games that are missing or left out.
+
+        Only a run knows which of its boards are whole.
+        """
+        if self.run is None:
             yield from self._records_of_file()
             for cut in self.cuts:
                 warn(str(cut))
-
-    def public_records(self, warn: Callable[[str], None]) -> Iterator[GameRecord]:
-        """The same without what the bots wrote. Of a run, only whole boards, under the aliases."""
-        if self.run is None:
-            yield from map(_without_output, self.checked_records(warn))
             return
-        with reading(self.path, warn) as run:
-            whole = run.counted(Scope(whole_boards=True))
-            games = {game for each in whole for game in each.digest.numbers}
-            names = run.match.public_names()
-            for record in run.records():
-                if record.number in games:
-                    yield _without_output(record.renamed(names))
+        with reading(self.path, warn) as self.run:
+            counted = self.run.counted(Scope(whole_boards=True)) if whole_boards else ()
+            games = {game for each in counted for game in each.digest.numbers}
+            yield from (r for r in self.run.records() if not whole_boards or r.number in games)
 
     def records(self) -> Iterator[GameRecord]:
         """The games that count, in order."""
@@ -72,13 +64,6 @@ class Archive:
         game = SeatedGame(record, seat)
         return games_of_process(read_games(Source(record.path)), game) if from_start else [game]
 
-    def versions_in(self, record: GameRecord) -> dict[str, Sequence[Any]]:
-        """For the export of a league's game: the plain name and the version at each seat."""
-        if self.run is None or not self.run.match.format.has_versions:
-            return {}
-        names, _, versions = zip(*(n.rpartition("@") for n in record.header.bots), strict=True)
-        return {"bots": names, "versions": list(map(int, versions))}
-
     def stray_warnings(self) -> list[str]:
         """For files among a run's transcripts that its schedule does not know."""
         if self.run is None:
@@ -95,10 +80,6 @@ class Archive:
         yield from read_games(source)
         if cut := source.cut():
             self.cuts.append(cut)
-
-
-def _without_output(record: GameRecord) -> GameRecord:
-    return replace(record, faults=[fault.in_public() for fault in record.faults], remarks=[])
 
 
 def check_seat(record: GameRecord, seat: int) -> None:

@@ -3,38 +3,13 @@
 import heapq
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 from arbiter.errors import InputError, suggest
 from arbiter.match.model import Match
+from arbiter.results.game_row import GameRow, SlowMove
 from arbiter.runs.counted import Counted, Scope
 from arbiter.runs.run import Run
 from arbiter.transcript.lines import Fault
-
-
-class SlowMove(NamedTuple):
-    """The move of a game that took longest."""
-
-    micros: int
-    hand: int
-    seat: int
-
-
-class GameRow(NamedTuple):
-    """One game in a list."""
-
-    number: int
-    board: int
-    round: int
-    lineup: tuple[int, ...]
-    """The bot of each side; places and scores go by side too."""
-    places: tuple[int, ...]
-    scores: tuple[int, ...]
-    hands: int
-    end: str
-    faults: tuple[Fault, ...]
-    slowest: SlowMove | None = None
-    """Only in a list of slow games."""
 
 
 def bots_named(match: Match, name: str) -> frozenset[int]:
@@ -47,18 +22,23 @@ def bots_named(match: Match, name: str) -> frozenset[int]:
 
 def real_name(match: Match, name: str) -> str:
     """For a name that may be an alias, as on the public pages."""
-    public = match.with_aliases()
-    if match.bots_named(name) or not (bots := public.bots_named(name)):
-        bots_named(match, name)
-        return name
-    real, shown = match.bots[min(bots)], public.bots[min(bots)]
-    return real.plain_name if name == shown.plain_name else real.name
+    for bot in () if match.bots_named(name) else match.bots:
+        if name in (bot.alias, bot.who.public_name):
+            return bot.plain_name if name == bot.alias else bot.name
+    bots_named(match, name)
+    return name
 
 
 def names_left_out(run: Run, exclude: Sequence[str]) -> list[str]:
     """The real names of those in `exclude`, and of the disqualified."""
     asked = (real_name(run.match, name) for name in exclude)
     return list(dict.fromkeys([*asked, *(each.name for each in run.folder.rulings.disqualified)]))
+
+
+def bots_left_out(run: Run, exclude: Sequence[str] = ()) -> frozenset[int]:
+    return frozenset(
+        b for name in names_left_out(run, exclude) for b in bots_named(run.match, name)
+    )
 
 
 def check_name(name: str, names: Sequence[str]) -> None:

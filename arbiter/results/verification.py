@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from arbiter.files import is_locked
 from arbiter.results.archive import Archive
 from arbiter.runs.reading import missing_games_warning
-from arbiter.runs.rounds import WrongRound, first_wrong_round
 from arbiter.runs.run import Run
+from arbiter.runs.wrong_rounds import WrongRound, first_wrong_round
 from arbiter.transcript.source import Cut, DisagreementError, TranscriptError
 
 

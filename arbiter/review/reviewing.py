@@ -12,7 +12,7 @@ from arbiter.results.listing import bots_named
 from arbiter.review.decisions import Decision, Tape, judge_game
 from arbiter.review.findings import Review, ReviewedGame, add_up
 from arbiter.runs.run import Run
-from arbiter.runs.side_files import JudgedMove, Reviews, editing
+from arbiter.runs.stored.side_files import JudgedMove, Reviews, editing
 from arbiter.venues.events import Raised, Returned, WorkerDied
 from arbiter.venues.pool import Pool, TaskQueue
 

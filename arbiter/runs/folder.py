@@ -5,19 +5,21 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import count
 from pathlib import Path
 
 from arbiter.errors import InputError
 from arbiter.files import flocked, replacing, sync_folder, writing
-from arbiter.match.validation import check_match
+from arbiter.match.model import Match
 from arbiter.referee.plan import Plan, PlannedSitting
 from arbiter.rules.deal import Board
 from arbiter.runs.location import RUN_FILE, TRANSCRIPTS, check_unused, why_not_a_run
-from arbiter.runs.side_files import Register, Rulings
-from arbiter.runs.stored import StoredRun, decode_run, encode_run, opening
+from arbiter.runs.sources import FormatRounds, ListedBots, Participants, Rounds
+from arbiter.runs.stored.encoding import opening
+from arbiter.runs.stored.history import Fingerprint
+from arbiter.runs.stored.run_file import StoredRun, check_run, decode_run, encode_run
+from arbiter.runs.stored.side_files import Rulings
 from arbiter.schedule.lifetimes import Lifetimes
 from arbiter.schedule.seeds import board_seed
 from arbiter.schedule.tables import Field, Sitting, Table
@@ -30,25 +32,50 @@ from arbiter.transcript.writer import gzipped
 class RunFolder(StoredRun):
     """A run on disk: what run.json holds, and where each transcript is."""
 
-    path: Path = field(kw_only=True)
-    rulings: Rulings = field(default_factory=Rulings, kw_only=True)
+    _: KW_ONLY
+    path: Path
+    participants: Participants
+    rounds: Rounds
+    rulings: Rulings = field(default_factory=Rulings)
+    match: Match = field(init=False)
+    """With all who may play. To change it, call `change_setup`."""
     _units: dict[int, Unit] = field(default_factory=dict, init=False, repr=False, compare=False)
     """By sitting."""
     _blocks: dict[int, Block] = field(default_factory=dict, init=False, repr=False, compare=False)
     """By the index of a table."""
 
+    def __post_init__(self) -> None:
+        self.change_setup(self.setup)
+
+    @classmethod
+    def new(cls, match: Match, path: Path) -> "RunFolder":
+        """A closed run with no tables, which is not yet on disk."""
+        rounds = FormatRounds(match.format)
+        return cls(match, [], path=path, participants=ListedBots(), rounds=rounds)
+
     @classmethod
     def open(cls, path: Path) -> "RunFolder":
         _check_is_run(path)
         with opening(file := path / RUN_FILE):
-            stored = decode_run(file.read_bytes(), partial(_take_versions, path))
-        return cls(**vars(stored), path=path, rulings=Rulings.read(path))
+            stored, participants, rounds = decode_run(file.read_bytes())
+            participants.check(stored.setup)
+        folder = cls(**vars(stored), path=path, participants=participants, rounds=rounds)
+        folder.read_side_files()  # after run.json, so that they have every bot that a table names
+        with opening(file):
+            check_run(folder, folder.match, rounds)
+        return folder
 
     def read_side_files(self) -> None:
         """Take in what other commands have changed since the folder was opened."""
+        self.participants = self.participants.read_again(self.path, self.setup)
         self.rulings = Rulings.read(self.path)
-        if self.match.format.has_versions:
-            _take_versions(self.path, self)
+        self.change_setup(self.setup)
+
+    def change_setup(self, setup: Match) -> None:
+        self.setup, self.match = setup, self.participants.added_to(setup)
+
+    def fingerprint(self, bot: str) -> Fingerprint:
+        return self.participants.known_fingerprints().get(bot) or self.fingerprints.get(bot, {})
 
     def disqualified(self) -> frozenset[int]:
         names = (each.name for each in self.rulings.disqualified)
@@ -56,10 +83,10 @@ class RunFolder(StoredRun):
 
     def save(self) -> None:
         with replacing(self.path / RUN_FILE) as file:
-            file.write(encode_run(self))
+            file.write(encode_run(self, self.rounds))
 
     @contextmanager
-    def created(self, register: Register | None = None) -> Iterator[None]:
+    def created(self) -> Iterator[None]:
         """Write the folder of a new run or league, and be the only one to play in it."""
         with writing(self.path):
             self.path.mkdir(parents=True, exist_ok=True)
@@ -69,10 +96,9 @@ class RunFolder(StoredRun):
             if self.match.sealed:  # run.json holds the seed, so it is as secret as the seal
                 with suppress(OSError):  # some file systems have no modes
                     self.path.chmod(0o700)
-            if register:
-                with writing(self.path):  # tells `check_unused` that league.json is ours
-                    (self.path / f".{RUN_FILE}.draft").touch()
-                register.write(self.path)
+            with writing(self.path):  # tells `check_unused` that the files before run.json are ours
+                (self.path / f".{RUN_FILE}.draft").touch()
+            self.participants.write(self.path)
             self.save()
             _claim_transcripts(self.path)
             yield
@@ -94,7 +120,7 @@ class RunFolder(StoredRun):
         aside = next(each for each in names if not each.exists())
         with writing(aside):
             aside.mkdir()
-            (aside / f"old-{RUN_FILE}").write_bytes(encode_run(self))
+            (aside / f"old-{RUN_FILE}").write_bytes(encode_run(self, self.rounds))
             for plain in map(self.transcript, self.units(tables)):
                 for path in (plain, gzipped(plain)):
                     if path.exists():
@@ -178,7 +204,7 @@ class RunFolder(StoredRun):
             )
             for sitting, endings in zip(unit.sittings, lifetimes.endings, strict=True)
         ]
-        fresh = frozenset(bot.name for bot in match.bots if bot.fresh)
+        fresh = frozenset(bot.name for bot in match.bots if bot.terms.fresh)
         return Plan(
             sittings, match.rules, match.on_fault, lifetimes.most_alive, fresh, match.compress,
             self.env_of(unit.number), match.format.builds_for_each_table,
@@ -212,15 +238,6 @@ def _check_is_run(path: Path) -> None:
         raise InputError(why_not_a_run(path)) from None
     except OSError as error:
         raise InputError(f"{path / RUN_FILE}: can't read it: {error.strerror}") from None
-
-
-def _take_versions(path: Path, run: StoredRun) -> None:
-    """This is read after run.json, so it has every bot that a table names."""
-    register = Register.read(path)
-    run.match = replace(run.match, bots=tuple(register.versions), dropped=tuple(register.broken))
-    run.fingerprints = register.fingerprints
-    with opening(path / register.file_name):
-        check_match(run.match)
 
 
 def _claim_transcripts(path: Path) -> None:

@@ -55,7 +55,7 @@ def new_run_folder(out: Path | None, name: str) -> Iterator[Path]:
             os.removedirs(path)
 
 
-def is_league(path: Path) -> bool:
+def _is_league(path: Path) -> bool:
     return all(os.path.isfile(path / name) for name in (RUN_FILE, LEAGUE_FILE))
 
 
@@ -67,7 +67,7 @@ def _holds_only_drafts(path: Path) -> bool:
 
 
 def check_unused(path: Path) -> None:
-    if is_league(path):
+    if _is_league(path):
         raise InputError(
             f"{path} already holds a league, which is never written over. Choose another folder, "
             "or go on with `arbiter league play`"

@@ -5,9 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from arbiter.files import is_locked
-from arbiter.runs.rounds import first_wrong_round
 from arbiter.runs.run import Run
-from arbiter.schedule.tables import rounds_of
+from arbiter.runs.wrong_rounds import first_wrong_round
 from arbiter.text import command_line, counted
 
 STILL_PLAYING = "the run is not complete: it is still being played"
@@ -32,7 +31,7 @@ def missing_games_warning(run: Run, was_live: bool = False) -> str | None:
 
     `was_live` says whether the run was being played before the reading began.
     """
-    path = run.folder.path
+    path, rounds, scheduled = run.folder.path, run.folder.rounds, run.folder.tables
     if run.is_decided():
         return None
     gaps = [
@@ -41,9 +40,10 @@ def missing_games_warning(run: Run, was_live: bool = False) -> str | None:
         for unit in run.folder.units_in(tables)
         if (games := run.transcripts.games_missing(unit))
     ]
-    if not gaps and (_has_all_rounds(run) or run.is_complete()):
+    if not gaps and (rounds.are_all_scheduled(run.match.field, scheduled) or run.is_complete()):
         return None
-    is_live, played = was_live or is_locked(path), _sittings_surely_played(run)
+    is_live = was_live or is_locked(path)
+    played = sum(table.rotations for table in scheduled[: rounds.surely_finished(scheduled)])
     lost = [
         unit
         for unit, _ in gaps
@@ -64,17 +64,3 @@ def missing_games_warning(run: Run, was_live: bool = False) -> str | None:
         f"the run is not complete: it lacks {missing if gaps else 'its later rounds'}. It was "
         f"stopped early, or transcripts were lost. To play the rest, run {resume}"
     )
-
-
-def _has_all_rounds(run: Run) -> bool:
-    tables, format, field = run.folder.tables, run.match.format, run.match.field
-    boards = sum(table.boards for table in tables)
-    rounds = tables[-1].round if tables else 0
-    return boards >= format.planned_boards(field) and rounds >= format.planned_rounds(field)
-
-
-def _sittings_surely_played(run: Run) -> int:
-    """The latest batch was scheduled only when the games that it depends on had been played."""
-    tables = run.folder.tables
-    earlier = tables[: rounds_of(tables)[-1].start] if tables else []
-    return sum(table.rotations for table in earlier[: run.match.format.tables_needed(earlier)])

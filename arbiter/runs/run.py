@@ -79,20 +79,23 @@ class Run:
         return self.is_decided() or self.next_tables() == []
 
     def next_tables(self) -> list[Table] | None:
-        """What the format schedules next: [] at the end, or None if it must wait for results."""
-        format, tables = self.match.format, self.folder.tables
+        """What is scheduled next: [] at the end, or None if that must wait for results."""
+        tables = self.folder.tables
         field = self.folder.field_after(len(tables))
-        # A format may plan ahead from early results. But only all of them can end the run.
-        for needed in dict.fromkeys((format.tables_needed(tables), len(tables))):
-            if not all(map(self.is_round_finished, rounds_of(tables[:needed]))):
-                return None
-            if batch := format.next_tables(field, tables, self.until(needed)):
-                return batch
-        return []
+        return self.folder.rounds.next_tables(field, tables, self._finished_until)
+
+    def _finished_until(self, tables: int) -> "Run | None":
+        rounds = rounds_of(self.folder.tables[:tables])
+        return self.until(tables) if all(map(self.is_round_finished, rounds)) else None
+
+    def is_over(self) -> bool:
+        """Whether it is complete, and nobody can join to make it go on."""
+        folder = self.folder
+        is_closed = not folder.participants.is_open or bool(folder.rulings.revealed)
+        return is_closed and self.is_complete()
 
     def planned_games(self) -> int:
-        scheduled = sum(table.games for table in self.folder.tables)
-        return max(scheduled, self.match.format.planned_games(self.match.field))
+        return self.folder.rounds.planned_games(self.match.field, self.folder.tables)
 
     def ratings(self) -> Sequence[float]:
         from arbiter.stats.ratings import fit_ratings  # NumPy is slow to import

@@ -218,39 +218,39 @@ class Transcripts:
         A file is read once if its sittings are asked for in their order.
         """
         unit = self._folder.unit_of(sitting)
-        mark = self._bookmarks.pop(unit.number, None)
-        if mark is None or mark.games > unit.games_before(sitting):
+        bookmark = self._bookmarks.pop(unit.number, None)
+        if bookmark is None or bookmark.games > unit.games_before(sitting):
             if (path := self._path_of(unit)) is None:
                 return
-            mark = _Bookmark(path)
+            bookmark = _Bookmark(path)
         try:
             with self._advice_on_damage():
-                yield from self._read_on(mark, unit, sitting, only)
+                yield from self._read_on(bookmark, unit, sitting, only)
         except FileNotFoundError:  # it was gzipped just now
             yield from self.records_of(sitting, only)
             return
         if sitting != unit.sittings[-1]:
-            self._bookmarks[unit.number] = mark
+            self._bookmarks[unit.number] = bookmark
             if len(self._bookmarks) > _MOST_OPEN:
                 del self._bookmarks[next(iter(self._bookmarks))]
 
     def _read_on(
-        self, mark: _Bookmark, unit: Unit, sitting: Sitting, only: Container[int] | None
+        self, bookmark: _Bookmark, unit: Unit, sitting: Sitting, only: Container[int] | None
     ) -> Iterator[GameRecord]:
-        start, previous, source = unit.games_before(sitting), None, mark.source
+        start, previous, source = unit.games_before(sitting), None, bookmark.source
         # After the last sitting we read on, to find any game that should not be there.
         stop = None if sitting == unit.sittings[-1] else start + len(sitting.games)
-        while mark.games != stop and (block := next(mark.blocks, None)):
-            at = mark.games - start
-            mark.games += 1
+        while bookmark.games != stop and (block := next(bookmark.blocks, None)):
+            at = bookmark.games - start
+            bookmark.games += 1
             game = sitting.games[at] if 0 <= at < len(sitting.games) else None
             if at >= 0 and (only is None or game in only):
                 record = read_game(source, block)
                 check_order(previous if only is None else None, record)
                 self._check_scheduled(record, source, sitting, game)
                 yield (previous := record)
-        if mark.games != stop and not mark.has_ended:
-            mark.has_ended, self._games_read[unit.number] = True, mark.games
+        if bookmark.games != stop and not bookmark.has_ended:
+            bookmark.has_ended, self._games_read[unit.number] = True, bookmark.games
             # A unit that was stopped in its first game leaves an empty file, which is no damage.
             if (cut := source.cut()) and (source.header or source.path.stat().st_size):
                 self.cuts.append(cut)

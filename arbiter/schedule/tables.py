@@ -75,7 +75,8 @@ class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     first_game: int
     first_sitting: int
     round: int = 1
-    group: int = 0  # in a knockout, which contest of the round; in a benchmark, whose table it is
+    group: int = 0
+    """The contest that it is part of, from 0, in a round that has several separate ones."""
     tiebreak: bool = False
     env: tuple[Variable, ...] = ()
 

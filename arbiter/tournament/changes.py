@@ -8,21 +8,21 @@ from dataclasses import replace
 from arbiter.entries.bot_file import is_bot_file
 from arbiter.entries.fingerprint import changed_files, take_fingerprints
 from arbiter.entries.surroundings import Surroundings
-from arbiter.entries.versions import as_it_is_now
+from arbiter.entries.versions import read_again
 from arbiter.errors import ArbiterError, InputError
-from arbiter.match.model import Bot
+from arbiter.match.model import Bot, Files
 from arbiter.runs.folder import RunFolder
-from arbiter.runs.history import Change
 from arbiter.runs.run import Run
+from arbiter.runs.stored.history import Change
 from arbiter.text import listed
 from arbiter.tournament.observer import Observer
 
 
 def changed_in_place(folder: RunFolder) -> dict[str, list[str]]:
     """The changed files of each bot that has any, and has no snapshot."""
-    now = take_fingerprints(folder.match, Surroundings.of(folder.match, folder.path))
-    names = (bot.name for bot in folder.match.bots if bot.is_active)
-    changes = {name: changed_files(folder.fingerprints.get(name, {}), now[name]) for name in names}
+    active = (bot for bot in folder.match.bots if bot.who.is_active)
+    now = take_fingerprints(active, Surroundings.of(folder.match, folder.path))
+    changes = {name: changed_files(folder.fingerprint(name), now[name]) for name in now}
     return {name: files for name, files in changes.items() if files}
 
 
@@ -33,30 +33,37 @@ def accept_changes(folder: RunFolder, allow_changed: bool, observer: Observer) -
     """
     bots, around = folder.match.bots, Surroundings.of(folder.match, folder.path)
     for bot in bots:
-        if bot.dir and not bot.snapshot and not os.path.isdir(bot.dir):
+        if bot.files.dir and not bot.files.snapshot and not os.path.isdir(bot.files.dir):
             raise InputError(
-                f"the folder of {bot.name}, {bot.dir}, is gone. A run keeps its bots' full "
+                f"the folder of {bot.name}, {bot.files.dir}, is gone. A run keeps its bots' full "
                 "paths, so move it back, or put a link there"
             )
     edited = changed_in_place(folder)
     if not allow_changed:
         _refuse_edits(edited)
-        if newer := [bot.name for bot in bots if bot.snapshot and _is_newer(bot, around)]:
+        if newer := [
+            bot.name for bot in bots if bot.files.snapshot and _is_newer(bot.files, around)
+        ]:
             observer.tell(
                 f"note: the entry of {listed(newer)} has changed, and the run goes on with its "
                 "snapshot. To take the entry as it is now, add --allow-changed"
             )
         return []
     for bot in bots:
-        if bot.origin is None and any(
+        if bot.files.origin is None and any(
             is_bot_file(os.path.basename(f)) for f in edited.get(bot.name, ())
         ):
             cause = "this run does not say that they came from bot.yaml"
             observer.warn(f"{bot.name} keeps its first command, build and env: {cause}")
-    now = [as_it_is_now(b, around) if b.snapshot or b.name in edited else b for b in bots]
-    folder.match = replace(folder.match, bots=tuple(now))
+    now = [
+        b.with_files(read_again(b.files, around)) if b.files.snapshot or b.name in edited else b
+        for b in bots
+    ]
+    folder.change_setup(replace(folder.setup, bots=tuple(now)))
     return [
-        old for old, new in zip(bots, now, strict=True) if old.name in edited or _differ(old, new)
+        old
+        for old, new in zip(bots, now, strict=True)
+        if old.name in edited or _differ(old.files, new.files)
     ]
 
 
@@ -70,13 +77,13 @@ def _refuse_edits(edited: dict[str, list[str]]) -> None:
         )
 
 
-def _is_newer(bot: Bot, around: Surroundings) -> bool:
+def _is_newer(files: Files, around: Surroundings) -> bool:
     with suppress(ArbiterError):
-        return _differ(bot, as_it_is_now(bot, around))
+        return _differ(files, read_again(files, around))
     return True
 
 
-def _differ(old: Bot, new: Bot) -> bool:
+def _differ(old: Files, new: Files) -> bool:
     return (old.snapshot, old.recipe) != (new.snapshot, new.recipe)
 
 
@@ -87,7 +94,7 @@ def record_changes(run: Run, changed: Sequence[Bot]) -> list[str]:
         index = names.index(old.name)
         game = _first_missing_game(run, index)
         run.folder.changes.append(
-            Change(old.name, game, old.snapshot, run.match.bots[index].snapshot)
+            Change(old.name, game, old.files.snapshot, run.match.bots[index].files.snapshot)
         )
         notes.append(f"the run went on with a changed program for {old.name}, from game {game}")
     return notes

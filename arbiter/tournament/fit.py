@@ -24,7 +24,7 @@ def fit_run(folder: RunFolder, venue: Venue, warn: Callable[[str], None], first:
         return
     rooms = venue.rooms()
     if match.max_alive is None and not all(room.jobs_that_fit(alive)[0] for room in rooms):
-        folder.match = _with_lower_cap(match, alive, rooms, warn)
+        folder.change_setup(_with_lower_cap(folder.setup, alive, rooms, warn))
         alive = alive[: folder.match.max_alive]
     jobs = {room: min(wanted, room.jobs_that_fit(alive)[0]) for room, wanted in rooms.items()}
     short = [room for room, wanted in rooms.items() if jobs[room] < wanted]
@@ -47,7 +47,7 @@ def _largest_processes(folder: RunFolder, venue: Venue, first: int) -> list[Tria
     match, trials = folder.match, venue.trials()
     seats = match.players // match.rules.sides
     bots = max(len({b for s in unit.sittings for b in s.lineup}) for unit in folder.units(first))
-    kept = [trials[b.name] for b in match.bots if b.name in trials and not b.fresh] * seats
+    kept = [trials[b.name] for b in match.bots if b.name in trials and not b.terms.fresh] * seats
     most = min(bots * seats, match.max_alive or USUAL_MAX_ALIVE)
     return sorted(kept, key=lambda trial: -trial.memory)[:most]
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Protocol
 
 from arbiter.formats.base import Gauge
-from arbiter.match.model import Match
 from arbiter.tournament.forecast import Forecast
 
 
@@ -26,7 +25,7 @@ class Observer:
         pass
 
     @contextmanager
-    def playing(self, match: Match) -> Iterator[Progress]:
+    def playing(self, name: str, may_stop_early: bool) -> Iterator[Progress]:
         """Lasts from the first game to the last."""
         yield lambda forecast, gauge: None
 

@@ -4,23 +4,22 @@ from dataclasses import replace
 from pathlib import Path
 
 from arbiter.entries.surroundings import Surroundings
-from arbiter.entries.versions import with_snapshots
+from arbiter.entries.versions import take_snapshots
 from arbiter.match.model import Match
 from arbiter.match.validation import check_length, check_match
 from arbiter.runs.folder import taken_over
 from arbiter.runs.location import check_unused, new_run_folder
-from arbiter.runs.rounds import first_wrong_round
 from arbiter.runs.run import Run
+from arbiter.runs.wrong_rounds import first_wrong_round
 from arbiter.schedule.seeds import new_seed
 from arbiter.tournament.changes import accept_changes
 from arbiter.tournament.observer import Observer
+from arbiter.tournament.risks import warn_of_open_seal, warn_of_weak_sandbox
 from arbiter.tournament.runner import Runner
 from arbiter.tournament.start import (
     begin_run,
     extend_run,
     take_up_run,
-    warn_of_open_seal,
-    warn_of_weak_sandbox,
 )
 from arbiter.venues.choice import VenueOptions, open_venue
 
@@ -34,7 +33,7 @@ def checked_match(match: Match, out: Path | None, observer: Observer = _SILENT) 
     check_length(match)
     for note in match.all_notes():
         observer.tell(f"note: {note}")
-    warn_of_weak_sandbox(match, observer.warn)
+    warn_of_weak_sandbox(match, match.bots, observer.warn)
     if out:
         check_unused(out)
     return replace(match, seed=match.seed or new_seed())
@@ -51,9 +50,10 @@ def play_match(
     """Play a match to its end, in the run folder `out` or else in a new one under runs/."""
     match = checked_match(match, out, observer)
     with new_run_folder(out, match.name) as path, observer.resumable(path):
-        match, failed = with_snapshots(match, Surroundings.of(match, path), observer.warn)
+        bots, failed = take_snapshots(match.bots, Surroundings.of(match, path), observer.warn)
+        match = replace(match, bots=bots)
         with (
-            open_venue(match, where, observer.warn) as venue,
+            open_venue(bots, match.players, where, observer.warn) as venue,
             begin_run(match, path, venue, observer.warn, skip_broken, failed) as folder,
         ):
             for dropped in folder.match.dropped:
@@ -81,8 +81,12 @@ def resume_match(
             observer.tell("The run is complete: there is nothing to play.")
             run.transcripts.compress_finished()
             return run
-        with observer.resumable(path), open_venue(run.match, where, observer.warn) as venue:
-            warn_of_open_seal(run.match, observer.warn)
+        match = run.match
+        with (
+            observer.resumable(path),
+            open_venue(match.bots, match.players, where, observer.warn) as venue,
+        ):
+            warn_of_open_seal(match.sealed, match.bots, observer.warn)
             take_up_run(run, venue, changed, observer.warn)
             run.transcripts.compress_finished()
             Runner(run, venue, observer).play()

@@ -9,8 +9,8 @@ from arbiter.errors import InputError
 from arbiter.match.model import Bot, Dropped, Match
 from arbiter.results.listing import real_name
 from arbiter.runs.folder import RunFolder
-from arbiter.runs.history import date_now
-from arbiter.runs.side_files import Disqualification, editing
+from arbiter.runs.stored.history import date_now
+from arbiter.runs.stored.side_files import Disqualification, editing
 from arbiter.text import listed, printable
 
 MAX_REASON = 2000
@@ -20,7 +20,7 @@ def disqualify(path: Path, name: str, reason: str, warn: Callable[[str], None]) 
     """Returns the bot's real name. A second reason for one name takes the place of the first."""
     folder, reason = RunFolder.open(path), " ".join(reason.split())
     name = real_name(folder.match, name)
-    if any(folder.match.bots[bot].is_house for bot in folder.match.bots_named(name)):
+    if any(folder.match.bots[bot].who.is_house for bot in folder.match.bots_named(name)):
         raise InputError(f"{name} is a house bot, and has no rank to lose; see --exclude")
     if not 0 < len(reason) <= MAX_REASON:
         raise InputError(f"--reason must say why, in at most {MAX_REASON:,} characters")

@@ -7,8 +7,8 @@ from typing import Protocol
 
 from arbiter.errors import ArbiterError, HostError
 from arbiter.referee.plan import UnitResult
-from arbiter.runs.rounds import WrongRound, batch_after, differs
 from arbiter.runs.run import Run
+from arbiter.runs.wrong_rounds import WrongRound, batch_after, differs
 from arbiter.schedule.lifetimes import Lifetimes
 from arbiter.schedule.tables import Sitting, Table
 from arbiter.schedule.units import Unit, units_of
@@ -27,8 +27,8 @@ class StoppedByFaultError(ArbiterError):
     """`on_fault: stop` has ended the run."""
 
 
-class Sequel(Protocol):
-    """Adds rounds to a run whose format has no more, as a league needs."""
+class Planner(Protocol):
+    """Plans and stores more rounds once all scheduled games are played, as a league needs."""
 
     def add_round(self) -> bool:
         """Is called when every game is played. Returns whether it has stored more tables."""
@@ -46,10 +46,10 @@ class Runner:
         venue: Venue,
         observer: Observer,
         first: int = 0,
-        sequel: Sequel | None = None,
+        planner: Planner | None = None,
     ) -> None:
         """The tables before index `first` must be finished. The progress leaves them out."""
-        self._first, self._sequel = first, sequel
+        self._first, self._planner = first, planner
         self._games_before = sum(table.games for table in run.folder.tables[:first])
         self._run, self._folder, self._venue = run, run.folder, venue
         self._observer, self._warn = observer, observer.warn
@@ -65,7 +65,8 @@ class Runner:
         self._change_check_due = monotonic() + _CHANGE_CHECK_SECONDS
 
     def play(self) -> None:
-        with self._observer.playing(self._run.match) as progress:
+        name, may_stop_early = self._folder.match.name, self._folder.rounds.may_stop_early
+        with self._observer.playing(name, may_stop_early) as progress:
             self._play_all(progress)
         self._check_for_changes()
 
@@ -86,7 +87,7 @@ class Runner:
             while self._waiting and len(self._playing) < self._venue.capacity():
                 self._submit(*self._waiting.popleft())
             if self._waiting or not self._may_have_more or not self._queue_next_batch():
-                if self._playing or not (self._sequel and self._sequel.add_round()):
+                if self._playing or not (self._planner and self._planner.add_round()):
                     return bool(self._playing)
                 self._may_have_more = True
         return False
@@ -125,7 +126,7 @@ class Runner:
             if games < unit.games:
                 self._waiting.append((unit, lifetimes))
         self._total = self._run.planned_games() - self._games_before
-        self._total += self._sequel.games_to_come() if self._sequel else 0
+        self._total += self._planner.games_to_come() if self._planner else 0
         if first == self._first:
             self._tell_of_idle_jobs(units)
 
@@ -169,7 +170,9 @@ class Runner:
         self._may_have_more = True
         for bot in self._run.match.bots if result.hogs else ():
             if bot.name in result.hogs:
-                advice = "it escapes `pause`" if bot.pause else "set `pause: true` to stop that"
+                advice = (
+                    "it escapes `pause`" if bot.terms.pause else "set `pause: true` to stop that"
+                )
                 problem = "uses the processor out of its turn, which slows the other bots"
                 self._warn_once(bot.name, "hog", f"{bot.name} {problem}; {advice}")
         if result.stopped_by:

@@ -1,6 +1,5 @@
 """Getting a run ready to play: building and trying its bots, for a new run or a resumed one."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import replace
@@ -11,17 +10,15 @@ from arbiter.entries.fingerprint import take_fingerprints
 from arbiter.entries.keeping import keep_snapshots, restore_snapshots
 from arbiter.entries.surroundings import Surroundings
 from arbiter.errors import InputError, SetupError
-from arbiter.match.model import Bot, Dropped, Match
+from arbiter.match.model import Bot, Match
 from arbiter.match.seal import spending
 from arbiter.match.validation import check_length, check_match
 from arbiter.runs.folder import RunFolder
-from arbiter.runs.history import Extension, Start, date_now
 from arbiter.runs.run import Run
-from arbiter.runs.side_files import Register
-from arbiter.text import listed
+from arbiter.runs.stored.history import Extension, Start, date_now
 from arbiter.tournament.changes import record_changes
 from arbiter.tournament.fit import fit_run
-from arbiter.venues.venue import Venue
+from arbiter.venues.venue import Venue, build_and_start
 
 
 @contextmanager
@@ -37,47 +34,46 @@ def begin_run(
 
     `failed` are bots that are already known to be broken.
     """
-    around = Surroundings.of(match, path)
-    failures = _by_bot(failed)
-    failures |= _by_bot(venue.build([b for b in match.bots if b.name not in failures], around))
-    # Taken before the first launch, so that what a bot writes is not taken for its program.
-    fingerprints = take_fingerprints(match, around)
-    built = [bot for bot in match.bots if bot.name not in failures]
-    failures |= _by_bot(venue.try_launch(built, around))
-    if any(bot.is_house and bot.name in failures for bot in match.bots):
+    around, fingerprints = Surroundings.of(match, path), {}
+    failures = {failure.bot: failure for failure in failed}
+
+    def before_launches(_: bool) -> None:  # so that what a bot writes is not taken for its program
+        fingerprints.update(take_fingerprints(match.bots, around))
+
+    hopeful = [bot for bot in match.bots if bot.name not in failures]
+    failures |= build_and_start(venue, hopeful, around, after_builds=before_launches)
+    broken = [bot for bot in match.bots if bot.name in failures]
+    if any(bot.who.is_house for bot in broken):
         raise InputError(f"{_describe(match, failures)}\nA house bot can't be skipped.")
-    if not skip_broken and any(b.name in failures and not b.is_optional for b in match.bots):
+    if not skip_broken and not all(bot.files.is_optional for bot in broken):
         can_skip = len(match.bots) > 2 and not match.format.has_one_program
         hint = "\nTo play without them, add --skip-broken." if can_skip else ""
         raise InputError(_describe(match, failures) + hint)
-    broken = [
-        Dropped(bot.name, failures[bot.name].problem, bot.entry_path, bot.alias, bot.is_optional)
-        for bot in match.bots
-        if bot.name in failures
-    ]
     if match.format.has_challenger and match.bots[0].name in failures:
         raise InputError(f"{_describe(match, failures)}\nThe challenger can't be skipped.")
     kept = tuple(bot for bot in match.bots if bot.name not in failures)
-    match = replace(match, bots=kept, dropped=(*match.dropped, *broken))
+    dropped = (bot.dropped(failures[bot.name].problem) for bot in broken)
+    match = match.with_bots(kept, [*match.dropped, *dropped])
     check_match(match)
 
-    folder = RunFolder(match, [], {bot.name: fingerprints[bot.name] for bot in kept}, path=path)
+    folder = RunFolder.new(match, path)
+    folder.fingerprints = {bot.name: fingerprints[bot.name] for bot in kept}
     folder.built_here = venue.builds_here
     folder.add_tables(Run(folder).next_tables() or [])
     fit_run(folder, venue, warn)
-    folder.starts.append(start_of_play(match, venue))
+    folder.starts.append(start_of_play(match.bots, match.python, venue))
     with creating(folder):
-        keep_snapshots(match, path, around)
+        keep_snapshots(kept, path, around.store)
         yield folder
 
 
 @contextmanager
-def creating(folder: RunFolder, register: Register | None = None) -> Iterator[None]:
+def creating(folder: RunFolder) -> Iterator[None]:
     """Write a new run's folder, and use up its seal."""
     seal, seed = folder.match.sealed, folder.match.field.seed
     with ExitStack() as stack:
         with spending(Path(seal), seed, folder.path) if seal else nullcontext():
-            stack.enter_context(folder.created(register))
+            stack.enter_context(folder.created())
         yield
 
 
@@ -86,28 +82,32 @@ def take_up_run(
 ) -> None:
     """Get a stored run's bots ready, and save it. `changed` are bots as they were before."""
     folder, match = run.folder, run.match
-    around, names = Surroundings.of(match, folder.path), {bot.name for bot in changed}
-    restore_snapshots(match, folder.path, around)
+    around = Surroundings.of(match, folder.path)
+    restore_snapshots(match.bots, folder.path, around)
     is_built = folder.built_here and venue.builds_here
-    failures = venue.build([b for b in match.bots if b.name in names or not is_built], around)
-    if not failures and (changed or not is_built):
-        folder.fingerprints = take_fingerprints(match, around)
-        folder.built_here = venue.builds_here
-        if not changed:  # a change counts only once the new program is known to start
-            folder.save()
-    if failures := failures or venue.try_launch(match.bots, around):
-        raise InputError(_describe(match, _by_bot(failures)))
-    keep_snapshots(match, folder.path, around)
+    unchanged = {bot.name for bot in match.bots} - {bot.name for bot in changed}
+
+    def after_builds(have_all_worked: bool) -> None:
+        if have_all_worked and (changed or not is_built):
+            folder.fingerprints = take_fingerprints(match.bots, around)
+            folder.built_here = venue.builds_here
+            if not changed:  # a change counts only once the new program is known to start
+                folder.save()
+
+    already_built = unchanged if is_built else ()
+    if failures := build_and_start(venue, match.bots, around, already_built, after_builds):
+        raise InputError(_describe(match, failures))
+    keep_snapshots(match.bots, folder.path, around.store)
     notes = record_changes(run, changed)
     fit_run(folder, venue, warn)
-    folder.starts.append(start_of_play(match, venue))
+    folder.starts.append(start_of_play(match.bots, match.python, venue))
     folder.save()
     for note in notes:
         folder.note(note)
 
 
-def start_of_play(match: Match, venue: Venue) -> Start:
-    return Start(date_now(), __version__, tuple(venue.machines(match)))
+def start_of_play(bots: Sequence[Bot], python: str | None, venue: Venue) -> Start:
+    return Start(date_now(), __version__, tuple(venue.machines(bots, python)))
 
 
 def extend_run(folder: RunFolder, games: int) -> None:
@@ -115,7 +115,7 @@ def extend_run(folder: RunFolder, games: int) -> None:
     match = folder.match
     if games < match.games:
         raise InputError(f"--games is the new total, and this run already has {match.games:,}")
-    folder.match = replace(match, games=games)
+    folder.change_setup(replace(match, games=games))
     check_match(folder.match)
     check_length(folder.match)
     try:
@@ -125,38 +125,6 @@ def extend_run(folder: RunFolder, games: int) -> None:
     if games > match.games:
         folder.extensions.append(Extension(len(folder.tables), match.games))
     folder.add_tables(batch)
-
-
-def warn_of_weak_sandbox(match: Match, warn: Callable[[str], None]) -> None:
-    warn_of_open_seal(match, warn)
-    if not any(bot.sandbox for bot in match.bots):
-        return
-    if match.seed is not None and (len(match.seed) < 20 or len(set(match.seed)) < 8):
-        warn(
-            "the seed is short enough to guess, and a bot that guesses it knows every card; "
-            "for a contest, leave `seed` out"
-        )
-    for folder, snapshot in dict.fromkeys((b.dir, b.snapshot) for b in match.bots if b.dir):
-        bots = [bot for bot in match.bots if (bot.dir, bot.snapshot) == (folder, snapshot)]
-        if len({bot.command for bot in bots}) > 1 and any(bot.sandbox for bot in bots):
-            names = ", ".join(bot.name for bot in bots)
-            warn(f"{names} share the folder {folder} and can read each other; give each a `dir`")
-
-
-def warn_of_open_seal(match: Match, warn: Callable[[str], None]) -> None:
-    if match.sealed is None:
-        return
-    if unconfined := [bot.name for bot in match.bots if not bot.sandbox]:
-        warn(
-            f"the draw is sealed, but {listed(unconfined)} can read the seal, and so know every "
-            "card; `sandbox: true` prevents that"
-        )
-    if os.path.isfile(match.sealed) and os.stat(match.sealed).st_mode & 0o044:
-        warn(f"other users can read the seal {match.sealed}; `chmod 600` prevents that")
-
-
-def _by_bot(failures: Sequence[SetupError]) -> dict[str, SetupError]:
-    return {failure.bot: failure for failure in failures}
 
 
 def _describe(match: Match, failures: dict[str, SetupError]) -> str:

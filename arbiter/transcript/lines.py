@@ -55,9 +55,6 @@ class Fault(NamedTuple):
     def detail(self) -> str:
         return f"{self.reason} {self.evidence}".rstrip()
 
-    def in_public(self) -> "Fault":
-        return self._replace(evidence="")
-
 
 def escape(text: str) -> str:
     return printable(text.replace("\\", "\\\\"))

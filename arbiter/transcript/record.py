@@ -1,8 +1,8 @@
 """A game as read from a transcript. All its text is safe to show in a terminal."""
 
 import zlib
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -87,10 +87,6 @@ class GameRecord:
                 if move is not None:
                     yield game, Step(seat, move, game.apply(move), self.micros[made], remarks)
                     made += 1
-
-    def renamed(self, names: Mapping[str, str]) -> "GameRecord":
-        bots = tuple(names[bot] for bot in self.header.bots)
-        return replace(self, header=self.header._replace(bots=bots))
 
     def checksum(self) -> int:
         """Of its cards and moves."""

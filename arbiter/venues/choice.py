@@ -1,13 +1,13 @@
 """Opening the venue that the user asked for."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 from arbiter.errors import InputError
-from arbiter.match.model import Match
+from arbiter.match.model import Bot
 from arbiter.venues.local import ThisMachine
-from arbiter.venues.venue import Venue
+from arbiter.venues.venue import Venue, table_cores
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,9 @@ class VenueOptions:
 
 
 @contextmanager
-def open_venue(match: Match, where: VenueOptions, warn: Callable[[str], None]) -> Iterator[Venue]:
+def open_venue(
+    bots: Iterable[Bot], players: int, where: VenueOptions, warn: Callable[[str], None]
+) -> Iterator[Venue]:
     tls = {
         "tls_ca_file": where.tls_ca_file,
         "tls_client_cert": where.tls_cert,
@@ -33,7 +35,7 @@ def open_venue(match: Match, where: VenueOptions, warn: Callable[[str], None]) -
     if where.scheduler is None:
         if given:
             raise InputError("the --tls options go with --scheduler")
-        venue = ThisMachine(match, where.jobs, warn)
+        venue = ThisMachine(table_cores(bots), players, where.jobs, warn)
     else:
         try:
             from arbiter.venues.dask.client import Cluster
@@ -42,6 +44,6 @@ def open_venue(match: Match, where: VenueOptions, warn: Callable[[str], None]) -
                 f"--scheduler needs Dask ({error.name} is missing): install pitch-arbiter with "
                 "its extra `cluster`, as in `pip install '.[cluster]'`"
             ) from None
-        venue = Cluster(match, where.scheduler, where.jobs, warn, given)
+        venue = Cluster(table_cores(bots), where.scheduler, where.jobs, warn, given)
     with closing(venue):
         yield venue

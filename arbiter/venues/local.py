@@ -10,17 +10,17 @@ from arbiter.entries.prepare import build_all, try_launch
 from arbiter.entries.surroundings import Surroundings
 from arbiter.entries.toolchains import describe_machine
 from arbiter.errors import HostError, SetupError
-from arbiter.match.model import Bot, Match
+from arbiter.match.model import Bot
 from arbiter.process.cores import free_cores, usable_cores
 from arbiter.process.program import Program, Trial
 from arbiter.referee.plan import Plan, UnitResult
-from arbiter.runs.history import Machine
+from arbiter.runs.stored.history import Machine
 from arbiter.text import counted
 from arbiter.venues.events import Raised, Result, Returned, WorkerDied
 from arbiter.venues.pool import Pool, TaskQueue
 from arbiter.venues.room import Room, allow_files, room_here
 from arbiter.venues.variants import task_of
-from arbiter.venues.venue import UnitEvent, by_files, killed_its_worker, table_cores
+from arbiter.venues.venue import UnitEvent, by_files, killed_its_worker
 
 
 class ThisMachine:
@@ -28,8 +28,9 @@ class ThisMachine:
 
     builds_here = True
 
-    def __init__(self, match: Match, jobs: int | None, warn: Callable[[str], None]) -> None:
-        cores = table_cores(match)
+    def __init__(
+        self, cores: int, players: int, jobs: int | None, warn: Callable[[str], None]
+    ) -> None:
         jobs = jobs or max(1, free_cores() // cores)
         if jobs * cores > usable_cores():
             warn(
@@ -37,7 +38,7 @@ class ThisMachine:
                 f"{counted(usable_cores(), 'core')} here, so tables will share cores and bots "
                 "will be slower; lower --jobs"
             )
-        _ensure_descriptors(24 + max(jobs, 3 * match.players))
+        _ensure_descriptors(24 + max(jobs, 3 * players))
         self._pool = Pool(jobs, cores)
         self._pool.warm_up(2)
         self._units: TaskQueue[int, UnitResult] = TaskQueue(self._pool)
@@ -59,7 +60,7 @@ class ThisMachine:
         return {name: each.trial for name, each in self._programs.items() if each.trial}
 
     def build(self, bots: Sequence[Bot], around: Surroundings) -> list[SetupError]:
-        groups = list(by_files([bot for bot in bots if bot.build]).values())
+        groups = list(by_files([bot for bot in bots if bot.files.build]).values())
         results, failures = self._prepare(
             [(each, partial(build_all, each, around)) for each in groups]
         )
@@ -108,8 +109,8 @@ class ThisMachine:
                         queue.submit(index, task)
         return results, [failure for each in failures.values() for failure in each]
 
-    def machines(self, match: Match) -> list[Machine]:
-        return [describe_machine(match.bots, match.python)]
+    def machines(self, bots: Sequence[Bot], python: str | None) -> list[Machine]:
+        return [describe_machine(bots, python)]
 
     def submit(self, plan: Plan, path: Path) -> None:
         programs = {name: self._programs[name] for name in plan.bots}

@@ -40,7 +40,7 @@ def _build_and_sit(
     built = dict(programs)
     for bot in (each for each in bots if each.name in plan.env):
         try:
-            program = program_of(replace(bot, env=bot.env | plan.env[bot.name]), around)
+            program = program_of(bot.with_env(plan.env[bot.name]), around)
         except SetupError as failure:
             values = " ".join(map("=".join, plan.env[bot.name].items()))
             raise InputError(

@@ -1,15 +1,15 @@
 """What the runner needs from a place where games are played."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
 from arbiter.entries.surroundings import Surroundings
 from arbiter.errors import SetupError
-from arbiter.match.model import Bot, Match
+from arbiter.match.model import Bot
 from arbiter.process.program import Trial
 from arbiter.referee.plan import Plan, UnitResult
-from arbiter.runs.history import Machine
+from arbiter.runs.stored.history import Machine
 from arbiter.venues.events import TaskEvent
 from arbiter.venues.room import Room
 
@@ -38,7 +38,7 @@ class Venue(Protocol):
     def trials(self) -> Mapping[str, Trial]:
         """By bot, for those that `try_launch` has passed."""
 
-    def machines(self, match: Match) -> list[Machine]: ...
+    def machines(self, bots: Sequence[Bot], python: str | None) -> list[Machine]: ...
 
     def submit(self, plan: Plan, path: Path) -> None: ...
 
@@ -47,18 +47,34 @@ class Venue(Protocol):
     def close(self) -> None: ...
 
 
+def build_and_start(
+    venue: Venue,
+    bots: Sequence[Bot],
+    around: Surroundings,
+    already_built: Container[str] = (),
+    after_builds: Callable[[bool], None] = lambda have_all_worked: None,
+) -> dict[str, SetupError]:
+    """Build each bot, and start it once. Returns the failures by name, in the bots' order."""
+    failures = venue.build([bot for bot in bots if bot.name not in already_built], around)
+    after_builds(not failures)
+    by_name = {each.bot: each for each in failures}
+    built = [bot for bot in bots if bot.name not in by_name]
+    by_name |= {each.bot: each for each in venue.try_launch(built, around)}
+    return {bot.name: by_name[bot.name] for bot in bots if bot.name in by_name}
+
+
 def killed_its_worker(bot: Bot) -> SetupError:
     return SetupError(bot.name, "the worker process died while it was being built or started")
 
 
-def table_cores(match: Match) -> int:
-    return max((bot.limits.cores for bot in match.bots if bot.is_active), default=1)
+def table_cores(bots: Iterable[Bot]) -> int:
+    return max((bot.terms.limits.cores for bot in bots if bot.who.is_active), default=1)
 
 
 def by_files(bots: Sequence[Bot]) -> dict[str, list[Bot]]:
     """The bots that have the same files, by their snapshot's name or their folder's path."""
     groups: dict[str, list[Bot]] = {}
     for bot in bots:
-        if files := bot.snapshot or bot.dir:
+        if files := bot.files.snapshot or bot.files.dir:
             groups.setdefault(files, []).append(bot)
     return groups

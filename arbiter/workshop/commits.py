@@ -5,8 +5,7 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
-from arbiter.entries.intake.inbox import NO_ENTRY
-from arbiter.entries.intake.kinds import kind_of
+from arbiter.entries.intake.kinds import NO_ENTRY, kind_of
 from arbiter.entries.repairs import is_program
 from arbiter.errors import InputError
 

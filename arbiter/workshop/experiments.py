@@ -14,12 +14,12 @@ from arbiter.config.load import load_match
 from arbiter.config.names import bare_bot, name_from_file, split_variables
 from arbiter.entries.intake.inbox import name_of_entry
 from arbiter.entries.surroundings import Surroundings
-from arbiter.entries.versions import with_snapshots
+from arbiter.entries.versions import require_snapshots
 from arbiter.errors import InputError, SettingError
 from arbiter.formats.field_test import FieldTest
 from arbiter.formats.sprt import Sprt, SprtBounds
 from arbiter.formats.tuning import LEAST_GAMES, ROLES, Parameter, Tuning
-from arbiter.match.model import Bot, Match, Recipe
+from arbiter.match.model import Bot, Files, Match, Recipe
 from arbiter.workshop.commits import PREFIX, Checkout, Commit
 
 _NUMBER = r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*"
@@ -54,13 +54,21 @@ def match_to_test(
     first, second, *house = match.bots
     of_file = match.format if isinstance(match.format, Sprt) else None
     format = (FieldTest if field else Sprt)(_bounds((of_file or Sprt()).sprt, bounds, no_worse))
-    if len({(bot.snapshot, bot.builtin, repr(bot.recipe)) for bot in (first, second)}) == 1:
+    if (
+        len(
+            {
+                (bot.files.snapshot, bot.files.builtin, repr(bot.files.recipe))
+                for bot in (first, second)
+            }
+        )
+        == 1
+    ):
         warn(f"{first.name} and {second.name} are the same program")
     has_games = of_file or setting.flags.get("games")
     return replace(
         match,
         name=name_from_file(f"{first.name} against {second.name}"),
-        bots=(first, second, *(replace(bot, is_house=True) for bot in house)),
+        bots=(first, second, *(replace(bot, who=replace(bot.who, is_house=True)) for bot in house)),
         format=format,
         games=match.games if has_games else Sprt.default_games,
     )
@@ -87,18 +95,20 @@ def match_to_tune(bot: str, parameters: Sequence[str], rebuild: bool, setting: S
     if games < LEAST_GAMES:
         raise InputError(f"--games must be at least {LEAST_GAMES}; a useful run has thousands")
     (own,) = match.bots
-    if rebuild and not own.build:
+    if rebuild and not own.files.build:
         raise InputError(f"--rebuild needs a bot with a build, and {own.name} has none")
     start = {each.name: each.text(each.start) for each in format.parameters}
-    own = replace(own, env=own.env | start)
-    if own.origin:  # so that they stay, if `resume --allow-changed` reads the entry again
-        own = replace(
-            own, origin=replace(own.origin, given=Recipe(env=start).over(own.origin.given))
-        )
+    files = own.with_env(start).files
+    if origin := files.origin:  # so that they stay, if `resume --allow-changed` reads the entry
+        files = replace(files, origin=replace(origin, given=Recipe(env=start).over(origin.given)))
+    without_notes = replace(files, notes=())
     return replace(
         match,
         name=name_from_file(f"tuning {own.name}"),
-        bots=tuple(replace(own, name=role, notes=own.notes * (role == "start")) for role in ROLES),
+        bots=tuple(
+            own.named(role).with_files(files if role == "start" else without_notes)
+            for role in ROLES
+        ),
         format=format,
         games=games,
         duplicate=True,
@@ -139,7 +149,7 @@ def _with_bots(bots: Sequence[str], home: str | Path, setting: Setting) -> Match
     with tempfile.TemporaryDirectory(prefix="pitch-") as scratch:
         copies = {at: commits[at].check_out(Path(scratch, str(at)).resolve()) for at in commits}
         try:
-            match = _loaded(bots, commits, copies, setting)
+            match, loaded = _loaded(bots, commits, copies, setting)
         except InputError as error:
             if not commits:
                 raise
@@ -150,8 +160,7 @@ def _with_bots(bots: Sequence[str], home: str | Path, setting: Setting) -> Match
                 )
             raise InputError(message) from None
     found = [
-        _at(commits[at], copies[at], bot) if at in commits else bot
-        for at, bot in enumerate(match.bots)
+        _at(commits[at], copies[at], bot) if at in commits else bot for at, bot in enumerate(loaded)
     ]
     on_fault = "forfeit" if match.on_fault == "stop" else match.on_fault
     return replace(match, bots=_named_apart(found), anchor=None, on_fault=on_fault)
@@ -159,8 +168,11 @@ def _with_bots(bots: Sequence[str], home: str | Path, setting: Setting) -> Match
 
 def _loaded(
     bots: Sequence[str], commits: dict[int, Commit], copies: dict[int, Checkout], setting: Setting
-) -> Match:
-    """A commit gets the terms that the match file sets for its folder as it is today."""
+) -> tuple[Match, tuple[Bot, ...]]:
+    """The match, and its bots with their snapshots.
+
+    A commit gets the terms that the match file sets for its folder as it is today.
+    """
     words, likes = list(bots), list(bots)
     for at, copy in copies.items():
         variables = [f"{n}={shlex.quote(v)}" for n, v in split_variables(bots[at])[0].items()]
@@ -174,8 +186,10 @@ def _loaded(
     for at, copy in copies.items():
         if copy.folder:
             command = (f"./{copy.bot.relative_to(copy.folder)}",)
-            loaded[at] = replace(loaded[at], dir=str(copy.folder), command=command)
-    around = Surroundings.of(replace(match, bots=tuple(loaded)))
+            loaded[at] = loaded[at].with_files(
+                replace(loaded[at].files, dir=str(copy.folder), command=command)
+            )
+    around = Surroundings.of(match := replace(match, bots=tuple(loaded)))
     private = [
         str(copy.top / Path(path).relative_to(commits[at].repository))
         for at, copy in copies.items()
@@ -183,21 +197,18 @@ def _loaded(
         if Path(path).is_relative_to(commits[at].repository)
     ]
     around = replace(around, private=(*around.private, *private))
-    wanting = tuple(_wanting_snapshot(bot, around) for bot in loaded)
-    match, failures = with_snapshots(replace(match, bots=wanting), around)
-    for failure in failures:
-        raise failure
-    return match
+    wanting = [bot.with_files(_wanting_snapshot(bot.files, around)) for bot in loaded]
+    return match, require_snapshots(wanting, around)
 
 
-def _wanting_snapshot(bot: Bot, around: Surroundings) -> Bot:
+def _wanting_snapshot(files: Files, around: Surroundings) -> Files:
     """A bare command runs in the working folder, so a snapshot may not hold what it names."""
-    if bot.dir and not bot.origin:
-        folder, others = bot.dir, around.not_own(bot.dir)
+    if files.dir and not files.origin:
+        folder, others = files.dir, around.not_own(files.dir)
         named = [
-            word for word in bot.command if word and os.path.exists(os.path.join(folder, word))
+            word for word in files.command if word and os.path.exists(os.path.join(folder, word))
         ]
-        has_interpreter = len(named) > 1 and os.path.isabs(bot.command[0])
+        has_interpreter = len(named) > 1 and os.path.isabs(files.command[0])
         for word in named[has_interpreter:]:
             path = Path(os.path.normpath(os.path.join(folder, word)))
             inside = [str(each) for each in (path, *path.parents) if Path(folder) in each.parents]
@@ -207,16 +218,16 @@ def _wanting_snapshot(bot: Bot, around: Surroundings) -> Bot:
                 or others.intersection(inside)
             ):
                 note = f"it plays in place, since a snapshot would lack {word}; leave it as it is"
-                return replace(bot, wants_snapshot=False, notes=(*bot.notes, note))
-    return replace(bot, wants_snapshot=True)
+                return replace(files, wants_snapshot=False, notes=(*files.notes, note))
+    return replace(files, wants_snapshot=True)
 
 
 def _at(commit: Commit, copy: Checkout, bot: Bot) -> Bot:
     """Its folder is one that does not exist, so that `resume` never takes it for today's files."""
     name = name_from_file(f"{name_of_entry(commit.place)}@{commit.ref}")
     folder = f"{commit.place}@{commit.ref.replace('/', '-')}"
-    notes = (f"it is commit {copy.short_hash}", *bot.notes)
-    return replace(bot, name=name, dir=folder, origin=None, notes=notes)
+    notes = (f"it is commit {copy.short_hash}", *bot.files.notes)
+    return bot.named(name).with_files(replace(bot.files, dir=folder, origin=None, notes=notes))
 
 
 def _named_apart(bots: Sequence[Bot]) -> tuple[Bot, ...]:
@@ -224,5 +235,5 @@ def _named_apart(bots: Sequence[Bot]) -> tuple[Bot, ...]:
     for bot in bots:
         names = (f"{bot.name}-{repeat}" if repeat > 1 else bot.name for repeat in count(1))
         name = next(each for each in names if each not in named)
-        named[name] = replace(bot, name=name)
+        named[name] = bot.named(name)
     return tuple(named.values())

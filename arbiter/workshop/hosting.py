@@ -29,5 +29,5 @@ class InProcess:
     def fail(self, error: BotError) -> None:
         pass
 
-    def end_game(self, news: str) -> None:
+    def end_game(self, unsent: str) -> None:
         pass

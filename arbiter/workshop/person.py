@@ -16,7 +16,8 @@ from arbiter.rules.game import GameState
 from arbiter.rules.reasons import why_illegal
 from arbiter.text import from_bytes, printable
 from arbiter.transcript.lines import Fault
-from arbiter.transcript.record import Step
+from arbiter.views.game import SeenStep
+from arbiter.views.table import SeenGame
 from arbiter.workshop.hosting import InProcess
 from protocol import messages
 from protocol.replies import READY, move_line, standard_option
@@ -48,8 +49,8 @@ class Person(InProcess):
     def begin_game(self) -> None:
         self._log.answered(0, READY.strip().encode())
 
-    def ask(self, news: str, kind: str, options: tuple[str, ...]) -> str:
-        self._follow(news)
+    def ask(self, unsent: str, kind: str, options: tuple[str, ...]) -> str:
+        self._follow(unsent)
         self._asks += 1
         ask = messages.ask_line(str(self._asks), kind, options, messages.clock_words(None, None))
         began = monotonic()
@@ -58,24 +59,24 @@ class Person(InProcess):
         self._log.exchanged(ask, micros, move_line(str(self._asks), move))
         return move
 
-    def end_game(self, news: str) -> None:
-        self._follow(news)
+    def end_game(self, unsent: str) -> None:
+        self._follow(unsent)
 
-    def _follow(self, news: str) -> None:
+    def _follow(self, unsent: str) -> None:
         game = self._game
-        for message in map(messages.parse_message, news.splitlines()):
+        for message in map(messages.parse_message, unsent.splitlines()):
             match message:
                 case messages.HandMessage(number):
                     game.deal_masks(self._board.deal(number, game.players))
-                    step = Step(None, None, ())
+                    step = SeenStep(None)
                 case messages.BidMessage(seat, move) | messages.PlayMessage(seat, move):
-                    step = Step(seat, move, game.apply(move), micros=0)
+                    step = SeenStep(seat, move, game.apply(move))
                 case messages.FaultMessage(seat, kind):
                     fault = Fault(seat, kind, game.hand_number, 0, "")
-                    step = Step(seat, None, game.fault(seat, kind, self._on_fault), fault=fault)
+                    step = SeenStep(seat, None, game.fault(seat, kind, self._on_fault), fault=fault)
                 case _:
                     continue
-            self._teller.tell(game, step)
+            self._teller.tell(SeenGame(game, self._seat), step)
 
     def _choose(self) -> str:
         game, out = self._game, self._out

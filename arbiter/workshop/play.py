@@ -14,9 +14,9 @@ from arbiter.entries.fingerprint import take_fingerprints
 from arbiter.entries.keeping import keep_snapshots
 from arbiter.entries.prepare import ready_program
 from arbiter.entries.surroundings import Surroundings
-from arbiter.entries.versions import with_snapshots
+from arbiter.entries.versions import require_snapshots
 from arbiter.errors import InputError
-from arbiter.match.model import Bot, Match
+from arbiter.match.model import Bot, Files, Identity, Match
 from arbiter.process.channel import Channel, patrol_table
 from arbiter.referee.referee import Player, Referee
 from arbiter.referee.seat_log import SeatLog
@@ -45,28 +45,26 @@ def seating(match: Match, seat: int) -> list[Bot]:
         )
     bots = list(islice(cycle(match.bots), others))
     name = "human (you)" if any(bot.name == "human" for bot in bots) else "human"
-    bots.insert(seat, Bot(name, _NOT_A_PROGRAM, dir=match.folder))
+    bots.insert(seat, _no_program(name, match))
     return bots
 
 
 def play_game(match: Match, seat: int, path: Path) -> None:
     """Raises LeftTableError if the person does not finish the game."""
     _check_writable(path)
-    match, failures = with_snapshots(match, Surroundings.of(match))
-    for failure in failures:
-        raise failure
+    around = Surroundings.of(match)
+    match = replace(match, bots=require_snapshots(match.bots, around))
     bots = seating(match, seat)
     folder = _run_of_one_game(match, bots, path)
     (sitting,), board = folder.sittings(), folder.board(1)
     log: list[str] = []
     channels: list[Channel] = []
     with hosting():
-        around = Surroundings.of(match)
         ready = {bot.name: ready_program(bot, around) for bot in match.bots}
-        folder.fingerprints = take_fingerprints(folder.match, around)
+        folder.fingerprints = take_fingerprints(folder.match.bots, around)
         with seated([ready.get(bot.name) for bot in bots], log, channels) as by_seat:
             header = folder.header(sitting)
-            teller = Teller([bot.name for bot in bots], header.bots, match.rules, seat)
+            teller = Teller([bot.name for bot in bots], header.bots, match.rules)
             teller.introduce(f"You are {bots[seat].name}, at seat {seat}")
             teller.say(HELP)
             game = GameState(match.rules, match.players)
@@ -80,7 +78,7 @@ def play_game(match: Match, seat: int, path: Path) -> None:
                 folder.created(),
                 closing(Writer(folder.transcript(folder.unit_of(sitting)), [header])) as writer,
             ):
-                keep_snapshots(folder.match, path, around)
+                keep_snapshots(folder.match.bots, path, around.store)
                 writer.append(header, "".join(log))
                 writer.sync()
 
@@ -99,12 +97,14 @@ def _run_of_one_game(match: Match, bots: Sequence[Bot], path: Path) -> RunFolder
     lineup = tuple(list(field).index(holder.name) for holder in holders)
     table = Table(lineup, 1, 1, first_board=1, first_game=1, first_sitting=1)
     played = replace(match, name="play", bots=tuple(field.values()), games=1, duplicate=False)
-    return RunFolder(played, [table], path=path)
+    return replace(RunFolder.new(played, path), tables=[table])
 
 
 def _holder(partners: Sequence[Bot], match: Match) -> Bot:
     """A run has one bot for each side, so different partners get one name, like `human+greedy`."""
     names = dict.fromkeys(bot.name for bot in partners)
-    return (
-        partners[0] if len(names) == 1 else Bot("+".join(names), _NOT_A_PROGRAM, dir=match.folder)
-    )
+    return partners[0] if len(names) == 1 else _no_program("+".join(names), match)
+
+
+def _no_program(name: str, match: Match) -> Bot:
+    return Bot(Identity(name), Files(_NOT_A_PROGRAM, dir=match.folder))

@@ -102,18 +102,18 @@ def _turns(record: GameRecord, seat: int) -> Iterator[tuple[GameState, Step]]:
 def _feed(subject: Subject, record: GameRecord, seat: int, comparison: Comparison) -> bool:
     """Returns whether the bot is still there."""
     subject.begin_game()
-    turns, news = _turns(record, seat), ""
+    turns, unsent = _turns(record, seat), ""
     for line in sent_lines(record, seat):
         if not line.startswith("ask "):
-            news += line
+            unsent += line
             continue
         position, recorded = next(turns)
         answer: str | BotError
         try:
-            answer = subject.ask(news, position.kind, position.options)
+            answer = subject.ask(unsent, position.kind, position.options)
         except BotError as error:
             subject.fail(answer := error)
-        news, said = "", subject.take_dialogue()
+        unsent, said = "", subject.take_dialogue()
         comparison.decisions += 1
         if answer != recorded.move:
             remarks = list(filter(_is_remark, said))
@@ -122,7 +122,7 @@ def _feed(subject: Subject, record: GameRecord, seat: int, comparison: Compariso
             )
         if subject.failure:
             return False
-    subject.end_game(news)
+    subject.end_game(unsent)
     return True
 
 

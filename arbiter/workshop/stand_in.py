@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from arbiter.config.load import load_match
 from arbiter.config.names import split_variables
-from arbiter.entries.fingerprint import take_fingerprints
+from arbiter.entries.fingerprint import fingerprint_of
 from arbiter.entries.surroundings import Surroundings
-from arbiter.entries.versions import with_snapshots
+from arbiter.entries.versions import require_snapshots
 from arbiter.errors import InputError
-from arbiter.match.model import Bot, Match
+from arbiter.match.model import Bot, Files
 from arbiter.runs.folder import RunFolder
 from arbiter.runs.location import is_run_folder
 from arbiter.text import listed
@@ -27,29 +27,22 @@ def stand_in(
     folder, typed = _run_of(record), split_variables(word)[0]
     bots = folder.match.bots if folder else ()
     played = next((each for each in bots if each.name == record.header.bots[seat]), None)
-    if folder and played:
-        is_confined = may_confine and played.sandbox
-        bot = replace(
-            bot,
-            env=bot.env | (played.origin.given.env if played.origin and played.snapshot else {}),
-            limits=played.limits,
-            sandbox=is_confined,
-            pause=played.pause and is_confined,
-            wants_snapshot=True if played.snapshot and bot.origin else bot.wants_snapshot,
-        )
-        bot = replace(bot, env=bot.env | _env_of_table(folder, record, seat) | typed)
-        around = _with_run(around, folder, is_confined)
-    match, failures = with_snapshots(replace(match, bots=(bot,)), around)
-    for failure in failures:
-        raise failure
-    if (
-        folder
-        and played
-        and (played.snapshot or played.sandbox)
-        and not _is_same_code(match, played, folder, record.number, around)
-    ):
+    if not (folder and played):
+        return require_snapshots([bot], around)[0], around
+    old, is_confined = played.files, may_confine and played.terms.sandbox
+    pause = played.terms.pause and is_confined
+    terms = replace(bot.terms, limits=played.terms.limits, sandbox=is_confined, pause=pause)
+    files = (
+        replace(bot.files, wants_snapshot=True) if old.snapshot and bot.files.origin else bot.files
+    )
+    env = old.origin.given.env if old.origin and old.snapshot else {}
+    bot = Bot(bot.who, files, terms).with_env(env | _env_of_table(folder, record, seat) | typed)
+    around = _with_run(around, folder, is_confined)
+    (bot,) = require_snapshots([bot], around)
+    is_known = old.snapshot or played.terms.sandbox
+    if is_known and not _is_same_code(bot.files, played, folder, record.number, around):
         warn(f"{word} is not the code that played as {played.name} in game {record.number}")
-    return match.bots[0], around
+    return bot, around
 
 
 def seat_of(word: str, record: GameRecord, tell: Callable[[str], None]) -> int:
@@ -61,7 +54,7 @@ def seat_of(word: str, record: GameRecord, tell: Callable[[str], None]) -> int:
     known = [each for each in folder.match.bots if each.name in holders] if folder else []
     namesakes = [b for b in known if re.fullmatch(rf"{re.escape(bot.name)}(-\d+)?", b.name)]
     alike = [b for b in namesakes if _source_of(b) == _source_of(bot)]
-    alike = [b for b in alike if b.env == bot.env] or alike
+    alike = [b for b in alike if b.files.env == bot.files.env] or alike
     names = {alike[0].name} if alike else {bot.name} & set(holders)
     names = names or {b.name for b in known if b.plain_name == bot.name}
     names = names or {b.name for b in known if _source_of(b) == _source_of(bot)}
@@ -80,7 +73,8 @@ def seat_of(word: str, record: GameRecord, tell: Callable[[str], None]) -> int:
 
 
 def _source_of(bot: Bot) -> object:
-    return bot.builtin or (bot.origin.path if bot.origin else (bot.dir, bot.command))
+    files = bot.files
+    return files.builtin or (files.origin.path if files.origin else (files.dir, files.command))
 
 
 def _run_of(record: GameRecord) -> RunFolder | None:
@@ -100,19 +94,18 @@ def _with_run(around: Surroundings, folder: RunFolder, is_confined: bool) -> Sur
     run = Surroundings.of(folder.match, folder.path)
     python = run.python if run.python and os.path.exists(run.python) else None
     mounts = tuple(filter(os.path.exists, run.mounts)) if is_confined else ()
-    return replace(
-        run, python=python, mounts=mounts, bot_folders=run.bot_folders + around.bot_folders
-    )
+    run = replace(run, python=python, mounts=mounts, match_folder=around.match_folder)
+    return run.with_rivals(around.bot_folders)
 
 
 def _is_same_code(
-    match: Match, played: Bot, folder: RunFolder, game: int, around: Surroundings
+    files: Files, played: Bot, folder: RunFolder, game: int, around: Surroundings
 ) -> bool:
-    bot = match.bots[0]
-    if played.builtin or bot.builtin:
-        return played.builtin == bot.builtin
-    if played.snapshot:
+    old = played.files
+    if old.builtin or files.builtin:
+        return old.builtin == files.builtin
+    if old.snapshot:
         later = [c for c in folder.changes if c.name == played.name and c.from_game > game]
-        return bot.snapshot == (later[0].old_snapshot if later else played.snapshot)
-    now = take_fingerprints(replace(match, bots=(replace(bot, snapshot=None),)), around)[bot.name]
-    return set(now.values()) == set(folder.fingerprints.get(played.name, {}).values())
+        return files.snapshot == (later[0].old_snapshot if later else old.snapshot)
+    now = fingerprint_of(replace(files, snapshot=None), around)
+    return set(now.values()) == set(folder.fingerprint(played.name).values())

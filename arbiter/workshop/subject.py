@@ -62,9 +62,9 @@ class Subject(BotPlayer):
         self._lines += [sent_mark(0) + line for line in sent]
         return "".join(sent).encode()
 
-    def end_game(self, news: str) -> None:
+    def end_game(self, unsent: str) -> None:
         self.games += 1
-        super().end_game(news)
+        super().end_game(unsent)
 
     def fail(self, error: BotError) -> None:
         if self.channel and self.channel.process.exit_status() is None:

@@ -113,18 +113,18 @@ def test_it_plays_the_same_games_confined_and_not(tmp_path):
 
 def test_a_folder_or_a_command_named_master_keeps_its_meaning(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert load_match(None, ["master"]).bots[0].builtin == "master"
+    assert load_match(None, ["master"]).bots[0].files.builtin == "master"
 
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin/master").write_text("#!/bin/sh\n")
     (tmp_path / "bin/master").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
-    assert load_match(None, ["master"]).bots[0].command == ("master",)
+    assert load_match(None, ["master"]).bots[0].files.command == ("master",)
 
     (tmp_path / "master").mkdir()
     (tmp_path / "master/bot.yaml").write_text("command: ./bot\n")
     (bot,) = load_match(None, ["master"]).bots
-    assert (bot.builtin, bot.dir) == (None, str(tmp_path / "master"))
+    assert (bot.files.builtin, bot.files.dir) == (None, str(tmp_path / "master"))
 
 
 def test_the_training_script_writes_weights_that_play(tmp_path):

@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 from arbiter.config.load import load_match
 from arbiter.errors import InputError
 from arbiter.formats.benchmark import Benchmark
-from arbiter.match.model import Bot, Match
+from arbiter.match.model import Match
 from arbiter.rules.options import make_rules
 from arbiter.runs.folder import RunFolder
 from arbiter.runs.run import Run
-from arbiter.runs.stored import decode_run, encode_run
+from arbiter.runs.stored.run_file import check_run, decode_run, encode_run
 from arbiter.tournament.start import extend_run
-from tests.support import arbiter, run_match, standings, write_match
+from tests.support import arbiter, builtin, run_match, standings, write_match
 from tests.web.conftest import browser, page
 
 __all__ = ["browser", "page"]
@@ -187,7 +187,7 @@ def schedules(draw):
     graded, house = draw(st.integers(1, 4)), draw(st.integers(1, 9))
     players = draw(st.integers(2, 7))
     match = Match(
-        tuple(Bot(f"b{n}", builtin="random", is_house=n >= graded) for n in range(graded + house)),
+        tuple(builtin(f"b{n}", is_house=n >= graded) for n in range(graded + house)),
         make_rules(
             players, "partnership" if players in (4, 6) and draw(st.booleans()) else "auction"
         ),
@@ -199,7 +199,7 @@ def schedules(draw):
         units=draw(st.none() | st.integers(1, 40)),
         seed=draw(st.text("abc", min_size=1, max_size=3)),
     )
-    folder = RunFolder(match, [], path=None)
+    folder = RunFolder.new(match, None)
     folder.add_tables(match.format.missing_tables(match.field, []))
     for more in draw(st.lists(st.integers(1, 60), max_size=2)):
         extend_run(folder, folder.match.games + more)
@@ -225,4 +225,6 @@ def test_every_schedule_is_the_same_for_each_bot_down_to_its_processes(folder):
     assert all(each == work[0] for each in work)
     dealt = Counter(b for sittings, _ in work[0] for sitting in sittings for b in sitting.boards)
     assert dealt == dict.fromkeys(range(1, match.field.boards + 1), match.field.rotations)
-    assert decode_run(encode_run(folder), print).tables == folder.tables
+    stored, _, rounds = decode_run(encode_run(folder, folder.rounds))
+    check_run(stored, stored.setup, rounds)
+    assert stored.tables == folder.tables

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from arbiter.errors import InputError
-from arbiter.runs.side_files import Rulings
+from arbiter.runs.stored.side_files import Rulings
 from arbiter.tournament.rulings import disqualify, reinstate
 from tests.proof.draws import CLASS, hand_in
 from tests.support import arbiter, export, run_match, standings

@@ -10,6 +10,7 @@ from arbiter.report.story import ending_story, fault_story
 from arbiter.rules.cards import DECK
 from arbiter.rules.game import GameState
 from arbiter.rules.options import make_rules
+from arbiter.views.table import SeenGame
 from tests.support import arbiter, run_match
 from tests.web.runs import talker
 
@@ -36,7 +37,11 @@ def test_when_several_sides_reach_the_target_it_says_why_one_went_out(win_by):
         game = play_hand(dealt(GameState(rules, 4, before), dice), dice)
         if game.places is None:
             continue
-        hand, winner, story = game.hands[-1], game.places.index(1), ending_story(game, SIDES)
+        hand, winner, story = (
+            game.hands[-1],
+            game.places.index(1),
+            ending_story(SeenGame(game), SIDES),
+        )
         running, reached = list(before), {}
         for point, side in zip(["High", "Low", "Jack", "Game"], hand.points, strict=True):
             if side is not None and game.scores[side] >= 7:
@@ -77,7 +82,7 @@ def test_a_side_forfeits_only_once():
     )
     game.fault(0, "crash", "forfeit")
     game.fault(3, "crash", "forfeit")
-    assert fault_story(game, 3, seats, SIDES[:3]).startswith("ann has already forfeited.")
+    assert fault_story(SeenGame(game), 3, seats, SIDES[:3]).startswith("ann has already forfeited.")
 
 
 def test_the_terminal_tells_a_forfeit_and_keeps_the_lines_of_a_traceback(tmp_path):

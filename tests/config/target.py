@@ -8,7 +8,8 @@ from arbiter.config.load import load_match
 from arbiter.errors import InputError
 from arbiter.inputs.document import parse_document
 from arbiter.inputs.text import decode
-from arbiter.runs.stored import StoredRun, decode_run, encode_run
+from arbiter.runs.sources import FormatRounds
+from arbiter.runs.stored.run_file import StoredRun, decode_run, encode_run
 
 DEAL = "9C,4D,TH,2S,JS,AS 3C,KD,5H,7S,8S,QS"
 SAMPLES = [
@@ -73,5 +74,7 @@ def feed(content, folder):
         assert str(error).startswith(str(folder))
         return None
     match = replace(match, seed=match.seed or "drawn")
-    assert decode_run(encode_run(StoredRun(match, []))).match == match
+    assert (
+        decode_run(encode_run(StoredRun(match, []), FormatRounds(match.format)))[0].setup == match
+    )
     return match

@@ -57,7 +57,7 @@ def test_as_typed(load, clean, typed):
     assert clean in CLEAN
     match = load(CLEAN.replace(clean, typed))
     assert match == load(CLEAN)
-    assert (match.name, match.games, match.bots[0].clock.move) == ("Café", 2000, 1500)
+    assert (match.name, match.games, match.bots[0].terms.clock.move) == ("Café", 2000, 1500)
 
 
 @pytest.mark.parametrize("word", ["no", "007", "1.10", "010", "on", "null", "1e3", "2024-01-02"])
@@ -66,7 +66,7 @@ def test_text_stays_as_typed(load, word):
         f"seed: {word}\nbots: [{{name: {word}, command: [x, {word}], env: {{X: {word}}}}}]"
     )
     bot = match.bots[0]
-    assert (match.seed, bot.name, bot.command[1], bot.env["X"]) == (word,) * 4
+    assert (match.seed, bot.name, bot.files.command[1], bot.files.env["X"]) == (word,) * 4
 
 
 def test_anchors_and_merge_keys(load):
@@ -78,7 +78,10 @@ bots:
   - {clock: {move: 3s}, <<: [*base, *other], name: b}
   - {command: c, env: *env}
 """
-    assert [(b.name, b.command[0], b.build, b.env, b.clock.move) for b in load(text).bots] == [
+    assert [
+        (b.name, b.files.command[0], b.files.build, b.files.env, b.terms.clock.move)
+        for b in load(text).bots
+    ] == [
         ("a", "sh", None, {"A": "1"}, 2000),
         ("b", "sh", "make", {"A": "1"}, 3000),
         ("c", "c", None, {"A": "1"}, 1000),

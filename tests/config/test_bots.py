@@ -2,7 +2,8 @@
 
 import pytest
 
-from arbiter.match.model import Bot, Clock, Limits
+from arbiter.match.model import Bot, Clock, Files, Identity, Limits, Terms
+from tests.support import builtin
 
 ENTRANTS = {
     "in/b/bot.yaml": "command: ./b\nbuild: make -s\nenv: {A: 1, B: 2}",
@@ -29,23 +30,22 @@ bots:
 """
     alice, house = load(text, {"alice/x": ""}).bots
     assert alice == Bot(
-        name="alice",
-        command=("{python}", "bot.py", "two words", "$HOME"),
-        dir=str(tmp_path / "alice"),
-        build="make && echo done",
-        env={"DEPTH": "3", "EMPTY": ""},
-        clock=Clock(5000, 3000),
-        limits=Limits(2**30, 4, 2),
-        sandbox=True,
-        pause=True,
+        Identity("alice"),
+        Files(
+            command=("{python}", "bot.py", "two words", "$HOME"),
+            dir=str(tmp_path / "alice"),
+            build="make && echo done",
+            env={"DEPTH": "3", "EMPTY": ""},
+        ),
+        Terms(Clock(5000, 3000), Limits(2**30, 4, 2), sandbox=True, pause=True),
     )
-    assert house == Bot("house", builtin="expert", clock=Clock(2000, 3000), limits=Limits(cores=2))
+    assert house == builtin("house", "expert", clock=Clock(2000, 3000), limits=Limits(cores=2))
 
 
 def test_a_bare_string_is_a_built_in_a_folder_or_a_command(load, tmp_path):
     files = {**ENTRANTS, "greedy/bot.yaml": "command: x", "my bot": ""}
     bots = load("bots: [greedy, ./greedy, in/b, sh x.sh, my bot]", files).bots
-    assert [(bot.builtin, bot.command, bot.dir) for bot in bots] == [
+    assert [(bot.files.builtin, bot.files.command, bot.files.dir) for bot in bots] == [
         ("greedy", (), None),
         (None, ("x",), f"{tmp_path}/greedy"),
         (None, ("./b",), f"{tmp_path}/in/b"),
@@ -56,8 +56,13 @@ def test_a_bare_string_is_a_built_in_a_folder_or_a_command(load, tmp_path):
 
 def test_each_takes_the_folders_in_order_and_the_match_file_has_the_last_word(load):
     a, b = load(EACH + "    env: {B: 3}\n    clock: {move: 9s}", ENTRANTS).bots
-    assert (a.name, a.command, a.env) == ("a", ("{python}", "a.py"), {"B": "3"})
-    assert (b.name, b.build, b.env, b.clock.move) == ("b", "make -s", {"A": "1", "B": "3"}, 9000)
+    assert (a.name, a.files.command, a.files.env) == ("a", ("{python}", "a.py"), {"B": "3"})
+    assert (b.name, b.files.build, b.files.env, b.terms.clock.move) == (
+        "b",
+        "make -s",
+        {"A": "1", "B": "3"},
+        9000,
+    )
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,9 @@ import pytest
 from arbiter.config.load import load_match
 from arbiter.formats.round_robin import RoundRobin
 from arbiter.formats.sprt import SprtBounds
-from arbiter.match.model import Bot, Clock, Limits, Match
+from arbiter.match.model import Clock, Limits, Match
 from arbiter.rules.options import Rules
+from tests.support import builtin
 
 BOTS = "bots: [greedy, random]\n"
 
@@ -17,7 +18,7 @@ def test_the_defaults(load, tmp_path):
     clock, limits = Clock(1000, 5000, 30_000, 300_000), Limits(2**30, 64, 1)
     assert load("bots: [greedy]") == Match(
         name="match",
-        bots=(Bot("greedy", (), "greedy", None, None, {}, clock, limits, False, False),),
+        bots=(builtin("greedy", "greedy", clock=clock, limits=limits, sandbox=False, pause=False),),
         rules=Rules(7, 4, 1, "none", "redeal", False, True, True, "taker", "points", 100),
         folder=str(tmp_path),
         format=RoundRobin(),
@@ -92,13 +93,13 @@ def test_a_key_of_the_match(load, text, attribute, value):
     ],
 )
 def test_a_key_that_every_bot_inherits(load, text, attribute, value):
-    assert [attrgetter(attribute)(bot) for bot in load(BOTS + text).bots] == [value, value]
+    assert [attrgetter(attribute)(bot.terms) for bot in load(BOTS + text).bots] == [value, value]
 
 
 def test_paths_are_relative_to_the_match_file(load, tmp_path):
     match = load("mounts: [tools]\nbots: [{dir: a, command: x}]", {"tools/x": "", "a/x": ""})
     assert match.mounts == (str(tmp_path / "tools"),)
-    assert match.bots[0].dir == str(tmp_path / "a")
+    assert match.bots[0].files.dir == str(tmp_path / "a")
 
 
 def test_a_files_name_makes_a_printable_name(tmp_path):
@@ -147,7 +148,7 @@ def test_flags_override_the_file(load):
     match = load(text, flags=flags, bots=["expert"])
     assert (match.games, match.players, match.seed, match.compress) == (8, 2, "007", True)
     assert (match.rules.low, match.rules.target) == ("holder", 7)
-    assert [bot.builtin for bot in match.bots] == ["expert"]
+    assert [bot.files.builtin for bot in match.bots] == ["expert"]
     assert load(text, flags=dict.fromkeys(flags)).games == 3
 
 
@@ -158,7 +159,10 @@ def test_flags_stand_in_for_the_file_and_are_relative_to_the_working_folder(
     monkeypatch.chdir(tmp_path / "here")
     for path in (None, tmp_path / "match.yaml"):
         match = load_match(path, ["mine", "sh x.sh"], {"games": "3"})
-        assert [bot.dir for bot in match.bots] == [f"{tmp_path}/here/mine", f"{tmp_path}/here"]
+        assert [bot.files.dir for bot in match.bots] == [
+            f"{tmp_path}/here/mine",
+            f"{tmp_path}/here",
+        ]
         assert (match.name, match.games) == ("match", 3)
 
 

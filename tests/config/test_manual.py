@@ -27,4 +27,4 @@ def test_the_examples(load, refusal):
     assert (len(match.bots), list(map(len, match.deals))) == (3, [1, 2])
     assert f"error: {refusal(MATCH_FILE.replace('games', 'gmaes'))}\n" == ERROR
     (bot,) = load(EACH, {"submissions/a/bot.yaml": BOT_FILE}).bots
-    assert (bot.command, bot.clock.move, bot.sandbox) == (("./bot",), 200, True)
+    assert (bot.files.command, bot.terms.clock.move, bot.terms.sandbox) == (("./bot",), 200, True)

@@ -21,15 +21,18 @@ def test_a_main_in_a_comment_is_none_and_an_included_source_is_built_once(inferr
         "cards.cpp": 'auto glob = "/*";\n/* to try it:\nint main() { puts("ready"); } */\n',
         "table.cpp": "int table[52];\n",
     }
-    assert inferred(files).build.endswith("-o ./bot.out bot.cpp cards.cpp")
+    assert inferred(files).files.build.endswith("-o ./bot.out bot.cpp cards.cpp")
 
 
 def test_java_starts_the_class_that_holds_main(inferred, load):
     main = JAVA.replace("public class", "final class").replace("public static", "static public")
     text = "final class Card {}\n" + main
-    assert inferred({"hand-in.java": text, "Deck.java": "class Deck {}"}).command[-1] == "MyPlayer"
+    assert (
+        inferred({"hand-in.java": text, "Deck.java": "class Deck {}"}).files.command[-1]
+        == "MyPlayer"
+    )
     lone = load("bots: [x.java]", {"x.java": "public class Hand {}\n" + text}).bots[0]
-    assert (lone.build.split()[-1], lone.command[-1]) == ("Hand.java", "MyPlayer")
+    assert (lone.files.build.split()[-1], lone.files.command[-1]) == ("Hand.java", "MyPlayer")
 
 
 def test_a_bot_beside_a_folder_with_a_bot_file_is_ambiguous(refusal, inferred):
@@ -37,7 +40,7 @@ def test_a_bot_beside_a_folder_with_a_bot_file_is_ambiguous(refusal, inferred):
     message = refusal(MATCH, {"a.zip": zipped(starter | {"mine.py": PY})})
     assert "holds 2 bots, one with a bot.yaml: starter/ and mine.py" in message
     tool = "if __name__ == '__main__':\n    print('training')\n"
-    assert inferred(starter | {"train.py": tool}).command == ("sh", "bot.sh")
+    assert inferred(starter | {"train.py": tool}).files.command == ("sh", "bot.sh")
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ def test_a_bare_file_is_an_entry_unless_it_runs_as_a_command(load, tmp_path):
     )
     (tmp_path / "c.py").chmod(0o755)
     bots = load("bots: [a.ZIP, ./b.py, ./c.py, {dir: d.tar.gz}]").bots
-    assert [(bot.name, bot.command, bool(bot.snapshot)) for bot in bots] == [
+    assert [(bot.name, bot.files.command, bool(bot.files.snapshot)) for bot in bots] == [
         ("a", ("sh", "bot.sh"), True),
         ("b", ("{python}", "bot.py"), True),
         ("c", ("./c.py",), False),
@@ -32,7 +32,7 @@ def test_the_same_files_are_one_snapshot_however_they_are_packed(load):
     files = {"a.zip": zipped(inside("x\\", PLAIN) | {".DS_Store": ""}), "b.tgz": tarred(PLAIN)}
     files["c.zip"] = zipped(PLAIN | {"weights": "1"})
     a, b, c = load(EACH, inside("in/", files)).bots
-    assert a.snapshot == b.snapshot != c.snapshot
+    assert a.files.snapshot == b.files.snapshot != c.files.snapshot
 
 
 def test_a_pattern_takes_its_suffix_in_any_case(load):
@@ -57,9 +57,9 @@ def test_no_link_leads_out_of_an_archive(load, tmp_path):
     }
     files = PLAIN | {"abs/planted": "x", "up/planted": "x"}
     (bot,) = load(EACH, {"in/a.tgz": tarred(files, links)}).bots
-    kept = Store.of_user().sources(bot.snapshot)
+    kept = Store.of_user().sources(bot.files.snapshot)
     assert {path.name for path in kept.iterdir() if path.is_symlink()} == {"here", "ok"}
-    assert bot.notes == ("links that lead outside the entry are left out: abs, chain and up",)
+    assert bot.files.notes == ("links that lead outside the entry are left out: abs, chain and up",)
     assert list((tmp_path / "outside").iterdir()) == []
 
 
@@ -99,11 +99,11 @@ def test_bots_from_the_command_line_get_the_terms_of_the_entrants(
     text = "bots:\n  - {each: in/*, sandbox: true, clock: {move: 7s}, env: {A: 1}}\n"
     files = inside("in/a/", PLAIN) | inside("other/", PLAIN)
     bots = load(text, files, bots=["in/a", "other"]).bots
-    assert [(b.sandbox, b.pause, b.clock.move, b.env) for b in bots] == [
+    assert [(b.terms.sandbox, b.terms.pause, b.terms.clock.move, b.files.env) for b in bots] == [
         (True, True, 7000, {"A": "1"})
     ] * 2
     text += "  - {each: house/*, sandbox: false}\n"
-    assert load(text, bots=["in/a"]).bots[0].sandbox
+    assert load(text, bots=["in/a"]).bots[0].terms.sandbox
     assert "not clear which hold for `other`" in refusal(text, bots=["in/a", "other"])
 
 
@@ -113,7 +113,7 @@ def test_a_file_with_no_each_sets_no_terms_for_bots_from_the_command_line(
     monkeypatch.chdir(tmp_path)
     text = "sandbox: true\nbots: [{dir: a, sandbox: false, env: {A: 1}}]"
     (bot,) = load(text, inside("a/", PLAIN), bots=["a"]).bots
-    assert (bot.sandbox, bot.env) == (True, {})
+    assert (bot.terms.sandbox, bot.files.env) == (True, {})
     assert load("bots:", bots=["a"]).bots[0].name == "a"
 
 

@@ -24,7 +24,7 @@ FILES = inside(
 
 def test_files_go_to_people_by_id_and_the_rest_are_listed(load, tmp_path):
     match = load(MATCH, FILES | {"class.csv": CLASS})
-    assert {bot.name: os.path.basename(bot.origin.path) for bot in match.bots} == {
+    assert {bot.name: os.path.basename(bot.files.origin.path) for bot in match.bots} == {
         "Lee Chan": "lee_LATE_40127_881_bot-1.zip",
         "Zoé Roy": "Zoé Roy_881_assignsubmission_file",
     }
@@ -70,7 +70,7 @@ def test_a_bad_list(refusal, content, message):
 def test_of_plain_names_the_newest_file_counts(load, tmp_path):
     lay_out(tmp_path, {"in/40127 first.py": PY, "in/40127 best.py": PY, "class.csv": CLASS})
     os.utime(tmp_path / "in/40127 first.py", (1e9, 1e9))
-    assert load(MATCH).bots[0].origin.path.endswith("best.py")
+    assert load(MATCH).bots[0].files.origin.path.endswith("best.py")
 
 
 def test_except_and_overrides(load):
@@ -78,7 +78,7 @@ def test_except_and_overrides(load):
     more += "  - {name: Lee Chan, clock: {move: 9s}, command: sh x.sh}\n"
     match = load(MATCH + more, FILES | {"class.csv": CLASS})
     (lee,) = match.bots
-    assert (lee.alias, lee.clock.move, lee.command, match.missing) == (
+    assert (lee.alias, lee.terms.clock.move, lee.files.command, match.missing) == (
         "tiger",
         9000,
         ("sh", "x.sh"),
@@ -91,7 +91,11 @@ def test_without_a_list_only_settings_override(load):
     text = "sandbox: false\nbots: [{each: in/*, except: c}, "
     text += "{name: a, env: {X: 1}}, {name: b, command: x}]"
     bots = load(text, {f"in/{name}/bot.yaml": "command: y" for name in "abc"}).bots
-    assert [(bot.name, bot.env) for bot in bots] == [("a", {"X": "1"}), ("b-2", {}), ("b", {})]
+    assert [(bot.name, bot.files.env) for bot in bots] == [
+        ("a", {"X": "1"}),
+        ("b-2", {}),
+        ("b", {}),
+    ]
 
 
 def test_public_pages_show_aliases_only_and_each_entrant_gets_its_own_output(tmp_path):
@@ -154,7 +158,7 @@ def test_what_can_be_a_bot_counts_before_what_cannot(load):
         "ott_40129_3_bot.ipynb": "{}",
     }
     match = load(MATCH, inside("in/", files) | {"class.csv": CLASS}, skip_broken=True)
-    assert {os.path.basename(bot.origin.path) for bot in match.bots} == {
+    assert {os.path.basename(bot.files.origin.path) for bot in match.bots} == {
         "Lee_40127_assignsubmission_file",
         "de_la_roy_881_1_bot",
     }

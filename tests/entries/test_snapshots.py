@@ -260,4 +260,4 @@ def test_bots_that_share_a_folder_keep_their_neighbours_or_are_told_why_not(tmp_
 
 def test_a_script_that_its_build_lets_run_needs_no_snapshot(load):
     files = {"bot.yaml": "build: chmod +x run.sh\ncommand: ./run.sh", "run.sh": "#!/bin/sh\n"}
-    assert load("bots: [a]", inside("a/", files)).bots[0].wants_snapshot is None
+    assert load("bots: [a]", inside("a/", files)).bots[0].files.wants_snapshot is None

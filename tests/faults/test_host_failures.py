@@ -14,11 +14,11 @@ import pytest
 from arbiter.entries.prepare import ready_program
 from arbiter.entries.surroundings import Surroundings
 from arbiter.errors import HostError
-from arbiter.match.model import Bot
+from arbiter.match.model import Bot, Files, Identity, Terms
 from arbiter.process import blame
 from arbiter.workshop.subject import started
 from tests.faults.harness import Played, linux_only, play, run_words, scripted, with_env
-from tests.support import ARBITER, ROOT, arbiter, require_sandbox
+from tests.support import ARBITER, ROOT, arbiter, builtin, require_sandbox
 
 pytestmark = linux_only
 
@@ -33,7 +33,9 @@ def program(tmp_path, sandbox, monkeypatch):
     (tmp_path / "bot/part.sh").write_text("read -r line; echo ready; read -r line\n")
     (tmp_path / "bot/main").write_text(SCRIPT)
     (tmp_path / "bot/main").chmod(0o755)
-    bot = Bot("bot", ("./main",), dir=str(tmp_path / "bot"), sandbox=sandbox)
+    bot = Bot(
+        Identity("bot"), Files(("./main",), dir=str(tmp_path / "bot")), Terms(sandbox=sandbox)
+    )
     return ready_program(bot, Surroundings())
 
 
@@ -102,7 +104,7 @@ def test_a_run_stops_when_a_program_goes_and_resumes_when_it_is_back(tmp_path):
 def test_a_sandbox_that_can_no_longer_be_set_up_is_the_hosts_failure(tmp_path, monkeypatch):
     require_sandbox()
     monkeypatch.setattr(blame, "_PAUSES", (0.01,))
-    program = ready_program(Bot("greedy", builtin="greedy", sandbox=True), Surroundings())
+    program = ready_program(builtin("greedy", "greedy", sandbox=True), Surroundings())
     readable = (*program.confinement.readable, "/etc/a-folder-that-has-gone")
     with pytest.raises(HostError, match=r"set-up of its sandbox failed.*a-folder-that-has-gone"):
         started(replace(program, confinement=replace(program.confinement, readable=readable)))
@@ -161,7 +163,7 @@ def test_a_copy_is_judged_by_its_own_files(tmp_path, monkeypatch):
         (tmp_path / name).mkdir()
         (tmp_path / name / "main").write_text("#!/bin/sh\nread -r line; echo ready; read -r line\n")
         (tmp_path / name / "main").chmod(0o755)
-    bot = Bot("bot", ("./main",), dir=str(tmp_path / "bot"), sandbox=True)
+    bot = Bot(Identity("bot"), Files(("./main",), dir=str(tmp_path / "bot")), Terms(sandbox=True))
     program = ready_program(bot, Surroundings())
     confinement = replace(program.confinement, copy=str(tmp_path / "copy"))
     program = replace(program, confinement=confinement)
@@ -182,7 +184,11 @@ def test_odd_files_of_an_entrant_do_not_make_its_failure_the_hosts(tmp_path):
         (tmp_path / f"link{number}").symlink_to(f"link{number + 1}")
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as passing:
         (tmp_path / "passing").symlink_to(f"/proc/{passing.pid}/exe")
-        bot = Bot("bot", ("./main", "link0", "passing"), dir=str(tmp_path), sandbox=True)
+        bot = Bot(
+            Identity("bot"),
+            Files(("./main", "link0", "passing"), dir=str(tmp_path)),
+            Terms(sandbox=True),
+        )
         program = ready_program(bot, Surroundings())
     (tmp_path / "main").write_bytes(b"#!/bin/sh\0\nexit 3\n")
     assert "exited with status 3" in started(replace(program, trial=None)).failure.reason

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from arbiter.formats.league import League
 from benchmarks import league_simulation as simulation
 
 
@@ -13,8 +12,8 @@ def test_a_newcomer_is_placed_in_a_tenth_of_the_games_of_a_round_robin():
 
 
 def test_a_weak_newcomer_keeps_its_seat_until_it_is_placed():
-    league = simulation.Season(League(), simulation.strengths(20, run=0), run=0)
-    league.play_stint(simulation.ESTABLISHED_GAMES)
+    league = simulation.Season(None, simulation.strengths(20, run=0), run=0)
+    league.play_games(simulation.ESTABLISHED_GAMES)
     season = league.joined_by(-300, np.random.default_rng(1))
     games, _ = simulation.place_by_league(season, 100)
     assert season.estimates.bots[-1].games > max(500, 0.9 * games)

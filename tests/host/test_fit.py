@@ -36,7 +36,7 @@ class Machine:
         self.jobs = jobs
 
     def fit(self, bots=40, **settings):
-        folder = RunFolder(match := match_of(bots, **settings), [], path=None)
+        folder = RunFolder.new(match := match_of(bots, **settings), None)
         folder.add_tables([t for t in match.format.outline(match.field) if t.round == 1])
         fit_run(folder, self, self.warnings.append)
         return self.jobs, folder.match.max_alive

@@ -12,7 +12,7 @@ from arbiter.proof.check import check_site
 from arbiter.proof.reveal import reveal
 from arbiter.results.archive import Archive
 from arbiter.runs.run import Run
-from arbiter.runs.side_files import Rulings
+from arbiter.runs.stored.side_files import Rulings
 from tests.proof.draws import (
     CLASS_LIST,
     COMMITMENT,

@@ -7,15 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arbiter.formats.registry import FORMATS
-from arbiter.match.model import Bot, Match
+from arbiter.match.model import Match
 from arbiter.rules.options import make_rules
+from tests.support import builtin
 
 
 def match_of(bots, players=4, format="round-robin", teams=False, fresh=(), **settings):
     house = range(bots // 2, bots) if FORMATS[format].has_house else ()
-    entrants = tuple(
-        Bot(f"b{n}", builtin="random", fresh=n in fresh, is_house=n in house) for n in range(bots)
-    )
+    entrants = tuple(builtin(f"b{n}", fresh=n in fresh, is_house=n in house) for n in range(bots))
     rules = make_rules(players, "partnership" if teams else "auction")
     settings.setdefault("seed", "units")
     return Match(entrants, rules, format=FORMATS[format](), players=players, **settings)
@@ -49,7 +48,7 @@ def acted_out(match, unit):
                 alive.setdefault(key, []).append(board)
             most_alive = max(most_alive, len(alive))
             is_last = board == sitting.boards[-1]
-            fresh = [seat for seat, bot in enumerate(bots) if match.bots[bot].fresh]
+            fresh = [seat for seat, bot in enumerate(bots) if match.bots[bot].terms.fresh]
             ended += [(keys[s][0], alive.pop(keys[s])) for s in (endings if is_last else fresh)]
     assert not alive
     return ended, most_alive
@@ -71,7 +70,7 @@ def test_boards_lifetimes_and_the_cap(match):
         assert (len(forecast.starts), forecast.starts[-1]) == (unit.games, len(processes))
         for bot, boards in processes:
             assert len(set(boards)) == len(boards)
-            assert len(boards) == 1 or not match.bots[bot].fresh
+            assert len(boards) == 1 or not match.bots[bot].terms.fresh
 
 
 @settings(max_examples=40)

@@ -7,13 +7,14 @@ from pathlib import Path
 
 import msgspec
 
+from arbiter.report.export import export_game
 from arbiter.report.terminal.replay import print_replay
 from arbiter.text import is_printable
 from arbiter.transcript.digest import Digest
-from arbiter.transcript.export import export_game
 from arbiter.transcript.reader import read_games
 from arbiter.transcript.source import Source, TranscriptError
 from arbiter.transcript.wire import sent_lines
+from tests.support import for_host
 
 # Format 1 as the arbiter wrote it. These must open for good, so they are never made again.
 SAMPLE_FILES = sorted(Path(__file__).with_name("samples").glob("*.txt"))
@@ -40,12 +41,12 @@ _shown = set()
 
 
 def _show(record):
-    json.dumps(export_game(record, with_times=True), allow_nan=False)
+    json.dumps(export_game(for_host(record), with_times=True), allow_nan=False)
     digest = Digest()
     digest.add_record(record)
     assert msgspec.json.decode(msgspec.json.encode(digest), type=Digest) == digest
     with redirect_stdout(io.StringIO()) as shown:
-        print_replay(record, None, lambda: True)
+        print_replay(for_host(record), lambda: True)
         for seat in range(record.game.players):
             wire = "".join(sent_lines(record, seat))
             assert wire.isascii()

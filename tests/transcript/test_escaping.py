@@ -2,10 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from arbiter.report.export import export_game
 from arbiter.text import from_bytes, is_printable
 from arbiter.transcript import reader
-from arbiter.transcript.export import export_game
 from arbiter.transcript.lines import escape, remark_line, stderr_line, unescape
+from tests.support import for_host
 from tests.transcript.target import SAMPLES, feed
 
 _AWKWARD = [b"\n", b"\r", b"\\", b"\\x0a", b"\0", b"\x1b", b"\xc2", b"\x85", b"\xe2\x80\xa8"]
@@ -54,5 +55,7 @@ def test_a_bot_cannot_forge_a_line(tmp_path, raw):
     clean = feed(SAMPLES[1], tmp_path)
     noisy = feed(SAMPLES[1].replace(b">* over", said + b">* over", 1), tmp_path)
     assert len(noisy) == 3
-    assert [export_game(game, True) for game in noisy] == [export_game(g, True) for g in clean]
+    assert [export_game(for_host(game), True) for game in noisy] == [
+        export_game(for_host(g), True) for g in clean
+    ]
     assert len(noisy[0].remarks) == len(clean[0].remarks) + 2

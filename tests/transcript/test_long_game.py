@@ -4,10 +4,11 @@ from pathlib import Path
 
 import pytest
 
+from arbiter.report.export import export_game
 from arbiter.transcript import source
-from arbiter.transcript.export import export_game
 from arbiter.transcript.long_game import PackedLines
 from arbiter.transcript.reader import read_games
+from tests.support import for_host
 
 SAMPLES = sorted(Path(__file__).with_name("samples").glob("*.txt"))
 
@@ -21,7 +22,7 @@ def test_packed_lines_give_the_same_games(sample, line_end, tmp_path, monkeypatc
     packed = list(read_games(source.Source(copy)))
     assert usual and isinstance(packed[0].block.lines, PackedLines)
     for one, other in zip(usual, packed, strict=True):
-        assert export_game(one, True, True) == export_game(other, True, True)
+        assert export_game(for_host(one), True, True) == export_game(for_host(other), True, True)
         assert (one.block.lines, one.block.lines[-1]) == (
             [*other.block.lines],
             other.block.lines[-1],

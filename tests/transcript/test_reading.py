@@ -6,10 +6,11 @@ import re
 import pytest
 from hypothesis import given, settings
 
-from arbiter.transcript.export import export_game
+from arbiter.report.export import export_game
 from arbiter.transcript.reader import read_games
 from arbiter.transcript.source import Source, TranscriptError
 from tests.mutations import arbitrary, mutated
+from tests.support import for_host
 from tests.transcript.target import SAMPLES, feed
 
 AUTOPLAY, FORFEIT = SAMPLES
@@ -24,7 +25,7 @@ def read(tmp_path):
     def read(content):
         source = Source(tmp_path / "t.txt")
         source.path.write_bytes(content)
-        return [export_game(record, True) for record in read_games(source)], source.cut_at
+        return [export_game(for_host(record), True) for record in read_games(source)], source.cut_at
 
     return read
 

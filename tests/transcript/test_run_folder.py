@@ -145,7 +145,8 @@ def test_every_schedule_that_is_saved_opens_again(tmp_path, format):
         settings = {"format": format, "players": players, "duplicate": duplicate, "games": 6}
         settings |= {"field": ["greedy", "random"]} if FORMATS[format].has_house else {}
         match = load_match(write_match(tmp_path, bots=["random"] * bots, **settings))
-        folder = RunFolder(match, match.format.outline(match.field), path=tmp_path)
+        folder = RunFolder.new(match, tmp_path)
+        folder.tables = match.format.outline(match.field)
         folder.save()
         assert RunFolder.open(tmp_path) == folder
 

@@ -6,10 +6,11 @@ import re
 import pytest
 
 from arbiter.report.web import selection
-from arbiter.report.web.audience import Audience
 from arbiter.report.web.output import write_report
 from arbiter.report.web.site import Site
 from arbiter.runs.run import Run
+from arbiter.views.audience import Audience
+from arbiter.views.run import Views
 from tests.support import arbiter, run_match
 from tests.web.runs import FAULTED_GAME, SEED, all_text, payload, replayed_games, talker
 
@@ -59,7 +60,7 @@ def test_a_bad_entrant_is_refused(league, tmp_path, flags, message):
 @pytest.mark.parametrize("over_a_report", [False, True])
 def test_a_folder_with_other_files_is_refused_and_kept(league, tmp_path, over_a_report):
     if over_a_report:
-        write_report(Site(Run.open(league), Audience()), tmp_path)
+        write_report(Site(Views(Run.open(league)).of(Audience())), tmp_path)
     mine = "replays/notes.txt" if over_a_report else "index.html"
     (tmp_path / mine).write_text("mine")
     before = all_text(tmp_path)
@@ -73,7 +74,7 @@ def test_a_large_run_replays_whole_boards_with_every_fault(tmp_path, monkeypatch
     monkeypatch.setattr(selection, "MOVES_BY_DEFAULT", 1)
 
     def replays(audience, **options):
-        write_report(Site(Run.open(run), audience, **options), tmp_path / "site")
+        write_report(Site(Views(Run.open(run)).of(audience), **options), tmp_path / "site")
         return replayed_games(tmp_path / "site")
 
     assert replays(Audience(), all_replays=True) == set(range(1, 41))

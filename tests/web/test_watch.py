@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from arbiter.report.web.server import listen
+from arbiter.watch.server import listen
 from tests.support import arbiter, run_match
 from tests.web.runs import talker, watching
 

@@ -79,4 +79,4 @@ def test_variables_before_a_bot_are_set(tmp_path, monkeypatch, word, name, env, 
     write(tmp_path, bot_in("my bot") | bot_in("X=1 folder"))
     monkeypatch.chdir(tmp_path)
     (bot,) = load_match(None, [word]).bots
-    assert (bot.name, bot.env, bot.command) == (name, env, command)
+    assert (bot.name, bot.files.env, bot.files.command) == (name, env, command)

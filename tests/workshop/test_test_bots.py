@@ -28,7 +28,7 @@ def loaded(new, old=None, *field, file=None, no_worse=False, warnings=None, **bo
 
 
 def files_of(bot):
-    top = Store.of_user().sources(bot.snapshot)
+    top = Store.of_user().sources(bot.files.snapshot)
     return {str(p.relative_to(top)): p.read_bytes().decode() for p in top.rglob("*") if p.is_file()}
 
 
@@ -54,8 +54,8 @@ def test_old_is_the_last_commit_of_new(repository, monkeypatch, where, new, old)
     match = loaded(new, old)
     assert sources(match) == [NEW, OLD]
     assert match.bots[1].name.endswith("@HEAD")
-    assert git(repository, "rev-parse", "--short", "HEAD").strip() in match.bots[1].notes[0]
-    assert match.bots[1].env == ({"Y": "2"} if "Y=" in (old or "") else {})
+    assert git(repository, "rev-parse", "--short", "HEAD").strip() in match.bots[1].files.notes[0]
+    assert match.bots[1].files.env == ({"Y": "2"} if "Y=" in (old or "") else {})
 
 
 def test_both_may_be_commits_and_the_repository_is_left_alone(repository):
@@ -125,7 +125,7 @@ def test_a_command_plays_in_place_if_a_snapshot_would_lack_what_it_names(reposit
     write(tmp_path, {"far.sh": OLD, "my bots/near.sh": OLD})
     for command in ("sh ../far.sh", f"sh {tmp_path}/far.sh", "sh 'a bot/bot.sh'"):
         bot = loaded(command, "a bot").bots[0]
-        assert bot.snapshot is None and "it plays in place" in bot.notes[0]
+        assert bot.files.snapshot is None and "it plays in place" in bot.files.notes[0]
     assert files_of(loaded("/bin/sh near.sh", "a bot").bots[0])["near.sh"] == OLD
 
 
@@ -144,7 +144,10 @@ def test_a_commit_plays_on_the_terms_of_its_folder(repository):
     """
     write(repository, {"contest.yaml": contest})
     match = loaded("a bot", None, "greedy", file="contest.yaml")
-    terms = [(bot.clock.move, bot.env, bot.sandbox, bot.is_house) for bot in match.bots]
+    terms = [
+        (bot.terms.clock.move, bot.files.env, bot.terms.sandbox, bot.who.is_house)
+        for bot in match.bots
+    ]
     assert terms == [*[(3000, {"DEPTH": "4"}, True, False)] * 2, (2000, {}, True, True)]
     assert (match.players, match.games, match.on_fault, match.sealed) == (
         3,

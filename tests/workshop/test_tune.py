@@ -220,4 +220,4 @@ def test_too_few_games_and_a_rebuild_without_a_build_are_refused():
 def test_only_three_whole_numbers_mean_an_integer():
     words = ["A=1:-2:+3", "B=1.0:0:2", "C=1:0:1e3", "D=0:\N{MINUS SIGN}1:1"]
     match = match_to_tune("greedy", words, False, Setting(None, {}))
-    assert match.bots[0].env == {"A": "1", "B": "1.0", "C": "1.0", "D": "0"}
+    assert match.bots[0].files.env == {"A": "1", "B": "1.0", "C": "1.0", "D": "0"}

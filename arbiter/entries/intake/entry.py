@@ -22,7 +22,7 @@ from arbiter.entries.intake.inference import (
     recipe_for,
     sources_in,
 )
-from arbiter.entries.intake.kinds import kind_of
+from arbiter.entries.intake.kinds import NO_ENTRY, kind_of
 from arbiter.entries.intake.unpacking import unpack
 from arbiter.entries.repairs import needs_repairs
 from arbiter.entries.store import Store
@@ -53,6 +53,8 @@ class Entry:
 
 def read_entry(path: Path, given: Recipe, store: Store) -> Entry:
     """`given` is what the match file sets. Raises InputError if the entry holds no bot."""
+    if os.path.isfile(path) and not kind_of(path.name):
+        raise EntryError(f"{path} can't play: {NO_ENTRY}")
     with ExitStack() as stack:
         search = _Search(path, given, store, stack)
         try:

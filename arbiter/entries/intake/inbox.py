@@ -6,12 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arbiter.entries.contents import is_litter
-from arbiter.entries.intake.kinds import kind_of, suffix_of, without_suffix
+from arbiter.entries.intake.kinds import NO_ENTRY, kind_of, suffix_of, without_suffix
 from arbiter.errors import suggest
 from arbiter.inputs.document import MAX_NESTING
 from arbiter.runs.location import is_run_folder
-
-NO_ENTRY = "it is not a folder, an archive or a source file in a known language"
 
 
 @dataclass(frozen=True)
@@ -43,8 +41,11 @@ class Inbox:
         left = (path for path in self.passed_over if path not in taken)
         return [*(f"{path} is passed over: {self.passed_over[path]}" for path in left), *self.notes]
 
+    def everyone(self) -> list[Submission]:
+        return [*self.submissions, *self.missing]
+
     def leave_out(self, name: str) -> None:
-        everyone = [*self.submissions, *self.missing]
+        everyone = self.everyone()
         found = [
             each for each in everyone if name in (each.name, each.path.name, *each.other_names)
         ]

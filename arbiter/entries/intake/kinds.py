@@ -5,6 +5,7 @@ from typing import Literal
 
 FileKind = Literal["archive", "source", "other archive"]
 
+NO_ENTRY = "it is not a folder, an archive or a source file in a known language"
 LANGUAGES = {
     ".py": "python", ".c": "c", ".cpp": "cpp", ".cc": "cpp", ".cxx": "cpp", ".go": "go",
     ".java": "java", ".js": "javascript", ".mjs": "javascript", ".cjs": "javascript",
@@ -28,6 +29,10 @@ def suffix_of(name: str) -> str:
 
 def kind_of(name: str) -> FileKind | None:
     return _KINDS.get(_RENAMED_TAR.sub(".tar.gz", suffix_of(name)))
+
+
+def no_such_entry(path: object) -> str:
+    return f"there is no folder {path}, and no such archive or source file"
 
 
 def without_suffix(name: str) -> str:

@@ -2,10 +2,11 @@
 
 from arbiter.report.terminal.console import console, print_table
 from arbiter.report.wording import milliseconds, short_name
-from arbiter.results.standings import Meetings, Row, Standings
+from arbiter.results.figures import Meetings, Row
 from arbiter.rules.auction import highest_bid
 from arbiter.rules.scoring import POINT_NAMES
 from arbiter.text import printable
+from arbiter.views.standings import Standings
 
 _MOST_RIVALS = 8
 
@@ -22,7 +23,7 @@ def print_details(standings: Standings) -> None:
         print_table(out, ["bot", *headings], named, names_at=0)
 
     print_panel(standings)
-    house = [row for row in standings.others if standings.match.bots[row.bot].is_house]
+    house = [row for row in standings.others if standings.match.bots[row.bot].who.is_house]
     if house or len(rows) > 1:
         rivals = (house or rows)[:_MOST_RIVALS]
         only = f" (the top {_MOST_RIVALS}; the JSON and the report have all)"
@@ -43,7 +44,7 @@ def print_details(standings: Standings) -> None:
         [*POINT_NAMES, "mean time", "worst time"],
         [[*(_share(taken, row) for taken in row.tally.points), *_times(row)] for row in rows],
     )
-    snapshots = [standings.match.bots[row.bot].snapshot for row in rows]
+    snapshots = [standings.match.bots[row.bot].files.snapshot for row in rows]
     if any(snapshots):
         title = "Snapshots: the version of each bot that played; its files are in RUN/snapshots"
         section(title, ["snapshot"], [[short_name(each)] for each in snapshots])

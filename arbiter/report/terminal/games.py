@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from arbiter.match.model import Match
 from arbiter.report.story import fault_label
 from arbiter.report.wording import milliseconds
-from arbiter.results.listing import GameRow
+from arbiter.results.game_row import GameRow
 from arbiter.text import counted, printable
 
 _ENDINGS = {"out": "", "max_hands": ", the most allowed", "forfeit": ", by forfeit"}

@@ -59,7 +59,7 @@ def print_outline(match: Match) -> None:
         facts |= _facts_of_grading(match, size.games)
     if match.sealed:
         facts["commitment"] = commitment_to(field.seed)
-    print(printable(f"{match.name}: {match_line(match)}"))
+    print(printable(f"{match.name}: {match_line(match, format.name)}"))
     for label, fact in facts.items():
         if fact:
             print(printable(f"  {label:15} {fact}"))
@@ -69,8 +69,8 @@ def print_outline(match: Match) -> None:
 
 
 def _facts_of_grading(match: Match, games: int) -> dict[str, str]:
-    graded = [bot.name for bot in match.bots if not bot.is_house]
-    house = [bot.name for bot in match.bots if bot.is_house]
+    graded = [bot.name for bot in match.bots if not bot.who.is_house]
+    house = [bot.name for bot in match.bots if bot.who.is_house]
     each = games // len(graded)
     win_rate, rating = smallest_gap(each, match.rules.sides)
     return {

@@ -1,6 +1,6 @@
-"""A game, told like a card game. One seat's view holds nothing that it could not see."""
+"""A game, told like a card game."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 from rich.text import Text
 
@@ -17,10 +17,11 @@ from arbiter.report.terminal.console import console
 from arbiter.report.wording import milliseconds, rules_name
 from arbiter.rules import events
 from arbiter.rules.cards import SUIT_NAMES
-from arbiter.rules.game import GameState
 from arbiter.rules.options import Rules
 from arbiter.text import indented
-from arbiter.transcript.record import GameRecord, Remark, Step
+from arbiter.transcript.record import Remark
+from arbiter.views.game import GameView, SeenStep
+from arbiter.views.table import SeenGame
 
 _REMARK_LABELS = {"info": "says", "stdout": "printed", "stderr": "stderr", "dropped": "dropped"}
 _MOST_REMARKS = 12
@@ -28,43 +29,40 @@ _PAUSES = (events.AuctionWon, events.TrickTaken, events.HandEnded)
 
 
 def print_replay(
-    record: GameRecord,
-    seat: int | None,
+    view: GameView,
     go_on: Callable[[], bool],
     only_hand: int | None = None,
     with_times: bool = False,
 ) -> None:
     """`go_on` is asked after each deal, auction, trick and hand."""
-    bots = record.header.bots
-    teller = Teller(bots, bots, record.game.rules, seat, with_times)
-    teller.introduce(f"{record.header.match}: game {record.number}, board {record.board.number}")
-    if seat is not None:
-        teller.say(f"As seat {seat} saw it.")
-    for game, step in record.steps():
+    teller = Teller(view.bots, view.bots, view.game.rules, with_times)
+    teller.introduce(f"{view.match_name}: game {view.number}, board {view.board}")
+    if view.seat is not None:
+        teller.say(f"As seat {view.seat} saw it.")
+    for game, step in view.steps():
         if only_hand not in (None, game.hand_number):
             continue
         if only_hand and step.seat is None:
             teller.tell_scores(game.scores, "\nThe score before it: ")
         if teller.tell(game, step) and game.places is None and not go_on():
             return
-    if only_hand in (None, len(record.game.hands)):
-        teller.tell_remarks(record.closing_remarks())
+    if only_hand in (None, view.game.hand_number):
+        teller.tell_remarks(view.closing_remarks())
 
 
 class Teller:
-    """Prints a game step by step, as all or one of the seats saw it."""
+    """Prints a game step by step."""
 
     def __init__(
         self,
         bots: Sequence[str],
         holders: Sequence[str],
         rules: Rules,
-        seat: int | None,
         with_times: bool = False,
     ) -> None:
         """`bots` names each seat's player, and `holders` each seat's side."""
         self._out = console()
-        self._bots, self._rules, self._seat = bots, rules, seat
+        self._bots, self._rules = bots, rules
         self._with_times = with_times
         self._names = seat_names(bots)
         self._sides = side_names(holders, rules.sides)
@@ -86,7 +84,7 @@ class Teller:
         """The auction or trick that is under way, and has not been told yet."""
         return Text(", ").join(self._moves)
 
-    def tell(self, game: GameState, step: Step) -> bool:
+    def tell(self, game: SeenGame, step: SeenStep) -> bool:
         """Returns whether this is a place to pause."""
         if step.seat is None:
             self._tell_deal(game)
@@ -95,7 +93,7 @@ class Teller:
         if step.fault:
             self._end_line()
             fault = step.fault
-            detail = f" {indented(fault.detail, 4)}" if self._seat in (None, fault.seat) else ""
+            detail = f" {indented(fault.detail, 4)}" if fault.detail else ""
             self.say(f"  Fault by {self._names[fault.seat]}: {fault.kind}.{detail}", style="red")
             if not game.places:  # or else the ending tells it
                 self.say(f"  {fault_story(game, fault.seat, self._names, self._sides)}")
@@ -105,17 +103,17 @@ class Teller:
             self._tell_event(game, event)
         return any(isinstance(event, _PAUSES) for event in step.events)
 
-    def _tell_deal(self, game: GameState) -> None:
+    def _tell_deal(self, game: SeenGame) -> None:
         self.say(f"\nHand {game.hand_number}: {self._names[game.dealer]} deals", style="bold")
         for seat, name in enumerate(self._names):
-            if self._seat in (None, seat):
-                self.say(f"  {name:{self._width}}  ", cards_text(self._out, game.cards(seat)))
+            if (cards := game.cards(seat)) is not None:
+                self.say(f"  {name:{self._width}}  ", cards_text(self._out, cards))
         self._label = "Bids"
 
-    def _add_move(self, seat: int, move: str, step: Step) -> None:
+    def _add_move(self, seat: int, move: str, step: SeenStep) -> None:
         shown = move if isinstance(step.events[0], events.BidMade) else card_text(self._out, move)
-        how = " (auto)" if step.micros is None else ""
-        if self._with_times and step.micros is not None and self._seat in (None, seat):
+        how = " (auto)" if step.is_automatic else ""
+        if self._with_times and step.micros is not None:
             how = f" ({milliseconds(step.micros)})"
         self._moves.append(Text.assemble(f"{self._names[seat]} ", shown, how))
 
@@ -128,8 +126,7 @@ class Teller:
         self.tell_remarks(self._remarks)
         self._moves, self._remarks = [], []
 
-    def tell_remarks(self, remarks: Iterable[Remark]) -> None:
-        shown = [remark for remark in remarks if self._seat in (None, remark.seat)]
+    def tell_remarks(self, shown: Sequence[Remark]) -> None:
         lines = [f"{self._names[r.seat]} {_REMARK_LABELS[r.kind]}: {r.text}" for r in shown]
         half = _MOST_REMARKS // 2
         noise = [index for index, r in enumerate(shown) if r.kind in ("stdout", "stderr")][
@@ -142,7 +139,7 @@ class Teller:
         for line in lines:
             self.say(" " * 11 + line, style="dim italic")
 
-    def _tell_event(self, game: GameState, event: events.GameEvent) -> None:
+    def _tell_event(self, game: SeenGame, event: events.GameEvent) -> None:
         match event:
             case events.AuctionWon(seat, bid):
                 self._end_line(f" -> {self._names[seat]} pitches for {bid}")
@@ -166,8 +163,8 @@ class Teller:
                 ranked = sorted(zip(places, self._sides, scores_shown, strict=True))
                 self.say("Places: " + ", ".join("{}. {} ({})".format(*each) for each in ranked))
 
-    def _tell_points(self, game: GameState) -> None:
-        hand = game.hands[-1]
+    def _tell_points(self, game: SeenGame) -> None:
+        hand = game.last_hand
         for point, side, card, why in point_stories(hand, game.rules, self._sides):
             taker = "nobody" if side is None else self._sides[side]
             shown = Text.assemble(card_text(self._out, card), ", ") if card else ""

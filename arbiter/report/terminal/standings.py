@@ -12,34 +12,34 @@ from arbiter.report.verdict import (
     zero_of_ratings,
 )
 from arbiter.report.wording import chance, change_sentence, match_line, role_of, signed
-from arbiter.results.standings import Row, Standings
+from arbiter.results.figures import Row
 from arbiter.text import counted, indented, listed, printable
+from arbiter.views.standings import Standings
 
 _LINES_AT_EACH_END = 5
 _LONGEST_LINE = 400
 
 
-def print_standings(standings: Standings, is_public: bool = False) -> None:
+def print_standings(standings: Standings) -> None:
     out, match = console(), standings.match
     out.print(printable(f"{match.name}: {progress(standings)}"), style="bold")
-    out.print(match_line(match), style="dim")
+    out.print(match_line(match, standings.format_name), style="dim")
     out.print()
     counts = ("games", "sides") if standings.has_shared_games else ("games",)
     headings = ("#", "bot", *counts, "win rate", "95% range", "rating", "95% range", "> next")
     column = standings.judgement.column
-    house = [row for row in standings.others if match.bots[row.bot].is_house]
+    house = [row for row in standings.others if match.bots[row.bot].who.is_house]
     cells = (_cells(row, standings) for row in (*standings.rows, *house))
     print_table(
         out, (*headings, *([column.heading] if column else []), "faults"), cells, names_at=1
     )
     out.print()
     for dropped in match.dropped:
-        opening = f"Dropped {dropped.name}:"
-        if match.format.has_versions:
-            # A public reason is that sentence already.
-            cause = "" if is_public else f" {dropped_sentence(standings, dropped)} The cause:"
-            opening = f"{dropped.name}:{cause}"
-        out.print(indented(f"{opening} {_ends_of(dropped.reason)}", 4), style="yellow")
+        sentence, cause = dropped_sentence(standings, dropped), _ends_of(dropped.reason)
+        line = f"Dropped {dropped.name}: {cause or sentence}"
+        if standings.is_league:
+            line = f"{dropped.name}: {sentence}{cause and f' The cause: {cause}'}"
+        out.print(indented(line, 4), style="yellow")
     for ruling in standings.disqualified:
         out.print(printable(f"Disqualified {ruling.name}: {ruling.reason}"), style="yellow")
     for change in standings.changes:
@@ -47,7 +47,7 @@ def print_standings(standings: Standings, is_public: bool = False) -> None:
     if standings.excluded:
         out.print(printable(f"Left out: every game of {listed(standings.excluded)}."))
     if any(row.estimate.games for row in standings.rows) and (
-        match.anchor or house or match.format.has_versions
+        match.anchor or house or standings.is_league
     ):
         out.print(printable(f"Ratings are in Elo, {zero_of_ratings(standings)}."))
     for sentence in filter(

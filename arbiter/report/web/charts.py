@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arbiter.results.standings import Row
+from arbiter.results.figures import Row
 from arbiter.stats.sprt import SequentialTest
 
 _MOST_POINTS = 800

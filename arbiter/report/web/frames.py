@@ -1,11 +1,10 @@
 """A game as the viewer draws it: what lies on the table after each step.
 
-A step holds only what it changed; of a list, only the changed items, by index. What the audience
-may not read, or the chosen seat could not see, is left out here, never merely hidden in the page.
+A step holds only what it changed; of a list, only the changed items, by index.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import groupby, islice
+from itertools import groupby, islice, starmap
 from typing import Any
 
 from arbiter.report.story import (
@@ -17,16 +16,15 @@ from arbiter.report.story import (
     seat_names,
     side_names,
 )
-from arbiter.report.web.audience import Audience
 from arbiter.report.web.markup import script_json
 from arbiter.report.wording import milliseconds, rules_name
 from arbiter.rules import events
 from arbiter.rules.cards import SUIT_NAMES
-from arbiter.rules.game import GameState, Hand
+from arbiter.rules.game import Hand
 from arbiter.rules.scoring import POINT_NAMES, award_points
-from arbiter.runs.side_files import JudgedMove
-from arbiter.transcript.lines import Fault
-from arbiter.transcript.record import GameRecord, Remark, Step
+from arbiter.transcript.record import Remark
+from arbiter.views.game import GameView, SeenStep
+from arbiter.views.table import SeenGame
 
 Json = dict[str, Any]
 
@@ -36,24 +34,15 @@ _PAUSES = (events.AuctionWon, events.TrickTaken, events.HandEnded, events.GameEn
 _NO_POINTS = [(None, None)] * len(POINT_NAMES)
 
 
-def game_frames(
-    record: GameRecord,
-    audience: Audience,
-    short: Mapping[str, str],
-    judged: Mapping[int, JudgedMove] | None = None,
-    seat: int | None = None,
-    **more: object,
-) -> Iterator[str]:
+def game_frames(view: GameView, short: Mapping[str, str], **more: object) -> Iterator[str]:
     """JSON text, in pieces, since a long game would fill the memory. `more` is added to it.
 
-    `short` has the bots' short names, and `judged` the moves that `review` has valued, by step.
+    `short` has the bots' short names.
     """
-    table, game, checksum = _Table(record, audience, short, seat), record.game, record.checksum()
-    judged = {at: move for at, move in (judged or {}).items() if move.checksum == checksum}
-    bots = record.header.bots
+    table, game, bots = _Table(view, short), view.game, view.bots
     about = {
-        "game": record.number,
-        "board": record.board.number,
+        "game": view.number,
+        "board": view.board,
         "rules": f"{rules_name(game.rules, game.players)}, to {game.rules.target}",
         "seats": seat_names(bots),
         "sides": side_names(bots, game.rules.sides),
@@ -62,12 +51,12 @@ def game_frames(
         "shortSides": table.sides,
         "sideOf": [each % game.rules.sides for each in range(game.players)],
         "pointNames": POINT_NAMES,
-        "onlySeat": seat,
-        "closing": table.remarks(record.closing_remarks()) if record.remarks else [],
+        "onlySeat": view.seat,
+        "closing": _remarks(view.closing_remarks()),
         "hands": list(map(_summary, game.hands)),
         **more,
     }
-    steps = (table.advance(*each, judged.get(at)) for at, each in enumerate(record.steps()))
+    steps = starmap(table.advance, view.steps())
     joint = script_json(about).removesuffix("}") + ',"steps":['
     while some := list(islice(steps, _STEPS_IN_A_PIECE)):
         yield joint + script_json(some)[1:-1]
@@ -90,71 +79,58 @@ def _summary(hand: Hand) -> Json:
     }
 
 
-def _points_so_far(game: GameState) -> list[tuple[int | None, str | None]]:
+def _points_so_far(game: SeenGame) -> list[tuple[int | None, str | None]]:
     """Each point's side and card, from the finished tricks only, so no hidden card is revealed."""
     assert game.trump is not None
-    gathered = sum(game.taken)
-    seen = [dealt & gathered for dealt in game.dealt]
+    seen = game.gathered
     points = award_points(game.rules, game.trump, seen, game.taken, game.tally)
     return list(zip(points, [*point_cards(game.trump, seen), None], strict=True))
 
 
+def _remarks(remarks: Iterable[Remark]) -> list[tuple[int, str, str]]:
+    """Each remark's seat, kind and text. Consecutive lines are joined into one text."""
+    return [
+        (seat, kind, "\n".join(remark.text for remark in run))
+        for (seat, kind), run in groupby(remarks, lambda remark: (remark.seat, remark.kind))
+    ]
+
+
 class _Table:
-    def __init__(
-        self, record: GameRecord, audience: Audience, short: Mapping[str, str], seat: int | None
-    ) -> None:
-        bots = record.header.bots
-        labels = [short[bot] for bot in bots]
+    def __init__(self, view: GameView, short: Mapping[str, str]) -> None:
+        labels = [short[bot] for bot in view.bots]
         self.names = seat_names(labels)
-        self.sides = side_names(labels, record.game.rules.sides)
-        self._open = [seat in (None, each) for each in range(len(bots))]
-        self._readable = [self._open[each] and audience.reads(bot) for each, bot in enumerate(bots)]
+        self.sides = side_names(labels, view.game.rules.sides)
         self._state: Json = {}
         self._changes: Json = {}
 
-    def advance(self, game: GameState, step: Step, judged: JudgedMove | None) -> Json:
+    def advance(self, game: SeenGame, step: SeenStep) -> Json:
         self._changes = {}
         told: Json = {"seat": step.seat, "set": self._changes}
         if step.seat is None:
             self._deal(game)
         elif step.fault:
             self._set_item("faults", step.seat, step.fault.kind)
-            told["fault"] = self._fault(step.fault)
+            told["fault"] = {
+                key: getattr(step.fault, key) for key in ("kind", "reason", "evidence")
+            }
         else:
             told["move"] = step.move
-            if judged and self._readable[step.seat]:
-                told["values"] = sorted(judged.values.items(), key=lambda each: -each[1])
-            if step.micros is None:
+            if step.values:
+                told["values"] = sorted(step.values.items(), key=lambda each: -each[1])
+            if step.is_automatic:
                 told["time"] = "auto"
-            elif self._open[step.seat]:
+            elif step.micros is not None:
                 told["time"] = milliseconds(step.micros)
         if story := [line for event in step.events for line in self._happen(game, event)]:
             told["story"] = story
-        if step.remarks and (remarks := self.remarks(step.remarks)):
-            told["remarks"] = remarks
+        if step.remarks:
+            told["remarks"] = _remarks(step.remarks)
         if step.seat is None or step.fault or isinstance(step.events[-1], _PAUSES):
             told["pause"] = 1
-        playing = game.turn is not None and game.kind == "play" and self._open[game.turn]
-        self._set(turn=game.turn, legal=" ".join(game.options) if playing else "")
+        self._set(turn=game.turn, legal=" ".join(game.options) if game.kind == "play" else "")
         return told
 
-    def remarks(self, remarks: Iterable[Remark]) -> list[tuple[int, str, str]]:
-        """Each remark's seat, kind and text. Consecutive lines are joined into one text."""
-        readable = (remark for remark in remarks if self._readable[remark.seat])
-        return [
-            (seat, kind, "\n".join(remark.text for remark in run))
-            for (seat, kind), run in groupby(readable, lambda remark: (remark.seat, remark.kind))
-        ]
-
-    def _fault(self, fault: Fault) -> Json:
-        # The reason for an illegal move lists the legal ones, which only that seat knew.
-        return {
-            "kind": fault.kind,
-            "reason": fault.reason if self._open[fault.seat] else "",
-            "evidence": fault.evidence if self._readable[fault.seat] else "",
-        }
-
-    def _deal(self, game: GameState) -> None:
+    def _deal(self, game: SeenGame) -> None:
         seats = range(game.players)
         self._set(hand=game.hand_number, dealer=game.dealer, pitcher=None, trump=None)
         self._set(winning=None, taker=None, scored=False)
@@ -168,7 +144,7 @@ class _Table:
             scores=game.scores,
         )
 
-    def _happen(self, game: GameState, event: events.GameEvent) -> list[str]:
+    def _happen(self, game: SeenGame, event: events.GameEvent) -> list[str]:
         """Put an event on the table. Returns what there is to say of it."""
         match event:
             case events.BidMade(seat, bid):
@@ -192,16 +168,16 @@ class _Table:
                 return [f"{self.names[seat]} takes trick {len(game.tricks)}."]
             case events.PointsAwarded():
                 self._set(scored=True)
-                hand = game.hands[-1]
+                hand = game.last_hand
                 return [
                     f"{point} to {'nobody' if side is None else self.sides[side]}: {why}."
                     for point, side, _, why in point_stories(hand, game.rules, self.sides)
                 ]
             case events.HandEnded(scores):
                 self._set_lists(scores=scores)
-                if game.hands[-1].made is None:
+                if game.last_hand.made is None:
                     return ["All pass, so the hand is thrown in."]
-                return [bid_story(game.hands[-1], self.sides)]
+                return [bid_story(game.last_hand, self.sides)]
             case events.SeatFaulted(seat):
                 if not game.places:  # or else the ending tells it
                     return [fault_story(game, seat, self.names, self.sides)]
@@ -210,9 +186,9 @@ class _Table:
                 return [ending_story(game, self.sides)]
         return []
 
-    def _held(self, game: GameState, seat: int) -> str:
+    def _held(self, game: SeenGame, seat: int) -> str:
         cards = game.cards(seat)
-        return " ".join(cards if self._open[seat] else [_FACE_DOWN] * len(cards))
+        return " ".join([_FACE_DOWN] * game.cards_left(seat) if cards is None else cards)
 
     def _set(self, **values: object) -> None:
         for key, value in values.items():

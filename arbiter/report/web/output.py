@@ -6,24 +6,21 @@ was interrupted can always be overwritten.
 
 import fcntl
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import Protocol
 
 from arbiter.errors import InputError
 from arbiter.files import flocked, writing
-from arbiter.report.web.audience import Audience
 from arbiter.report.web.site import FRONT_PAGE, Site
-from arbiter.results.listing import names_left_out
-from arbiter.runs.run import Run
-from arbiter.text import file_names
+from arbiter.views.run import RunView
 
 _LIST = ".report-files"
 _HEADING = "pitch-arbiter wrote these files, and replaces them with the next report:"
 _FINDER_LITTER = ".DS_Store"
 
 
-class Files(Protocol):
+class SiteFiles(Protocol):
     """A site, or a site with its proof."""
 
     def paths(self) -> list[str]: ...
@@ -32,7 +29,7 @@ class Files(Protocol):
         """Each in pieces, with the front page last."""
 
 
-def write_report(site: Files, folder: Path) -> None:
+def write_report(site: SiteFiles, folder: Path) -> None:
     if os.path.lexists(folder) and not folder.is_dir():
         raise InputError(f"{folder} is not a folder; choose another --out")
     with writing(folder):
@@ -47,18 +44,13 @@ def write_report(site: Files, folder: Path) -> None:
 
 
 def write_each_report(
-    run: Run, exclude: Sequence[str], all_replays: bool, folder: Path
+    views: Iterable[tuple[str, RunView]], all_replays: bool, folder: Path
 ) -> Iterator[Path]:
-    """Write every entrant's private report into a folder of its own, and yield that folder."""
-    match = run.match
-    names = list(dict.fromkeys([*match.latest_versions(), *(each.name for each in match.dropped)]))
-    left_out = names_left_out(run, exclude)
+    """Write each entrant's private report into the folder of its name, and yield that folder."""
     public_replays: dict[int, list[bytes]] = {}
-    for name, own in zip(names, file_names(names), strict=True):
-        if name not in left_out:
-            site = Site(run, Audience(True, name), exclude, all_replays, None, public_replays)
-            write_report(site, folder / own)
-            yield folder / own
+    for name, view in views:
+        write_report(Site(view, all_replays, None, public_replays), folder / name)
+        yield folder / name
 
 
 def _clear(folder: Path) -> None:

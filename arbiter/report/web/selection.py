@@ -4,8 +4,7 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil
 
-from arbiter.match.model import Match
-from arbiter.results.listing import GameRow
+from arbiter.results.game_row import GameRow
 from arbiter.rules.cards import HAND_SIZE
 from arbiter.text import counted
 
@@ -36,12 +35,11 @@ def select_all(boards: Boards) -> Selection:
 
 
 def select_some(
-    boards: Boards, match: Match, entrant: str | None, reviewed: Container[int]
+    boards: Boards, players: int, entrant: str | None, own: frozenset[int], reviewed: Container[int]
 ) -> Selection:
     hands = sum(row.hands for rows in boards.values() for row in rows)
-    stride = ceil(hands * match.players * (1 + HAND_SIZE) / MOVES_BY_DEFAULT)
+    stride = ceil(hands * players * (1 + HAND_SIZE) / MOVES_BY_DEFAULT)
     stride = max(1, stride)
-    own = {number for number, bot in enumerate(match.bots) if bot.plain_name == entrant}
     seen: set[int] = set()
     games: set[int] = set()
     for position, rows in enumerate(boards.values()):

@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-from collections.abc import Mapping
 from pathlib import Path
 
 from markupsafe import Markup
@@ -10,27 +9,22 @@ from markupsafe import Markup
 from arbiter.errors import InputError
 from arbiter.files import replacing
 from arbiter.report.short_names import short_names
-from arbiter.report.web.audience import Audience
 from arbiter.report.web.frames import game_frames
 from arbiter.report.web.markup import VIEWER_SCRIPTS, asset, policy, render
-from arbiter.runs.side_files import JudgedMove
-from arbiter.transcript.record import GameRecord
+from arbiter.views.game import GameView
 
 _STYLES = ("report.css", "viewer.css")
 _SCRIPTS = ("common.js", *VIEWER_SCRIPTS)
 _OPENING = b"<!doctype html"
 
 
-def game_page(
-    record: GameRecord, seat: int | None, judged: Mapping[int, JudgedMove] | None = None
-) -> bytes:
-    """With a seat, the page holds only what that seat saw and wrote."""
+def game_page(game: GameView) -> bytes:
     style, script = ("\n".join(map(asset, names)) for names in (_STYLES, _SCRIPTS))
-    frames = game_frames(record, Audience(), short_names(record.header.bots), judged, seat)
+    frames = game_frames(game, short_names(game.bots))
     return render(
         "single.html",
-        title=f"Game {record.number} · {record.header.match}",
-        match_name=record.header.match,
+        title=f"Game {game.number} · {game.match_name}",
+        match_name=game.match_name,
         policy=policy(_hash_source(script), _hash_source(style)),
         style=Markup(style),
         script=Markup(script),

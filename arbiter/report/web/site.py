@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from arbiter.match.seal import commitment_to
 from arbiter.report.short_names import short_names
 from arbiter.report.story import fault_label
 from arbiter.report.verdict import (
@@ -19,7 +18,6 @@ from arbiter.report.verdict import (
     verdict,
     zero_of_ratings,
 )
-from arbiter.report.web.audience import Audience
 from arbiter.report.web.frames import game_frames
 from arbiter.report.web.markup import (
     VIEWER_SCRIPTS,
@@ -31,28 +29,18 @@ from arbiter.report.web.markup import (
     script_json,
 )
 from arbiter.report.web.selection import Boards, Selection, board_key, select_all, select_some
-from arbiter.report.wording import match_line, role_of
-from arbiter.results.listing import GameRow, game_rows
-from arbiter.results.standings import Row, standings_of
+from arbiter.report.wording import audience_notice, match_line, role_of
+from arbiter.results.figures import Row
+from arbiter.results.game_row import GameRow
 from arbiter.rules.auction import highest_bid
-from arbiter.runs.counted import Counted, charged_faults
-from arbiter.runs.run import Run
-from arbiter.runs.side_files import Reviews
-from arbiter.transcript.lines import Fault
-from arbiter.transcript.record import GameRecord
+from arbiter.views.game import GameView
+from arbiter.views.run import RunView
 from protocol.messages import FAULT_KINDS
 
 FRONT_PAGE = "index.html"
 
 _REPLAY = re.compile(r"replays/[0-9]+/([0-9]{1,12})\.js")
 _OWN_FILES = "'self' file:"
-
-
-class BotFault(NamedTuple):
-    """A fault on a bot's page, with its game's number."""
-
-    game: int
-    fault: Fault
 
 
 class Edition(NamedTuple):
@@ -73,9 +61,7 @@ class Site:
 
     def __init__(
         self,
-        run: Run,
-        audience: Audience,
-        exclude: Sequence[str] = (),
+        view: RunView,
         all_replays: bool = False,
         edition: Edition | None = None,
         public_replays: dict[int, list[bytes]] | None = None,
@@ -84,19 +70,13 @@ class Site:
 
         The sites of several entrants can share `public_replays`, of the games that they are not in.
         """
-        audience = audience.under_alias(run.match)
-        self.standings = standings_of(run, exclude, audience.public)
-        audience.check(self.standings)
-        self.edition = edition
-        self._run, self._audience, self._all_replays = run, audience, all_replays
+        self.standings, self.edition = view.standings, edition
+        self._view, self._all_replays = view, all_replays
         self._match = self.standings.match
         self._names = [bot.name for bot in self._match.bots]
-        self._aliases = run.match.public_names() if audience.public else None
         self._short = short_names(self._names)
         self._games_of_a_board = self._match.field.rotations
         self._public_replays = public_replays
-        is_for_all = audience.public and audience.entrant is None
-        self._judged = {} if is_for_all else Reviews.read(run.folder.path).by_game()
         self._made: dict[str, bytes] = {}
         self._everyone = [*self.standings.rows, *self.standings.others]
         self._makers: dict[str, Callable[[], bytes]] = {
@@ -112,7 +92,9 @@ class Site:
     def selection(self) -> Selection:
         if self._all_replays:
             return select_all(self._boards)
-        return select_some(self._boards, self._match, self._audience.entrant, self._judged)
+        view, entrant = self._view, self.standings.audience.entrant
+        reviewed = view.reviewed_games()
+        return select_some(self._boards, self._match.players, entrant, view.own_bots, reviewed)
 
     def paths(self) -> list[str]:
         return [*map(replay_path, sorted(self.selection.games)), *self._makers]
@@ -120,16 +102,15 @@ class Site:
     def files(self) -> Iterator[tuple[str, Iterable[bytes]]]:
         """All of them, each in pieces, with the front page last."""
         shared = {} if self._public_replays is None else self._public_replays
-        entrant = {bot for bot, name in enumerate(self._names) if name in self._audience.own_names}
-        own = {row.number for row in self._rows if not entrant.isdisjoint(row.lineup)}
+        own = {r.number for r in self._rows if not self._view.own_bots.isdisjoint(r.lineup)}
         ready = (self.selection.games - own) & shared.keys()
         yield from ((replay_path(game), shared[game]) for game in ready)
-        for record in self._records(self.selection.games - ready):
-            replay: Iterable[bytes] = self._replay(record)
-            if self._public_replays is not None and record.number not in own:
-                replay = shared[record.number] = list(replay)
-            yield replay_path(record.number), replay
-            del record  # a long game takes 100 MB, so let it go before the next is read
+        for game in self._view.games(self.selection.games - ready):
+            replay: Iterable[bytes] = self._replay(game)
+            if self._public_replays is not None and game.number not in own:
+                replay = shared[game.number] = list(replay)
+            yield replay_path(game.number), replay
+            del game  # a long game takes 100 MB, so let it go before the next is read
         for path, make in self._makers.items():
             yield path, [make()]
 
@@ -140,20 +121,17 @@ class Site:
             return self._made[path]
         found = _REPLAY.fullmatch(path)
         if found and (game := int(found[1])) in self.selection.games and path == replay_path(game):
-            return b"".join(self._replay(self._run.record(game)))
+            seen = self._view.game(game)
+            return b"".join(self._replay(seen)) if seen else None
         return None
 
     def missing_page(self) -> bytes:
         """For a live site, whose reader must still see how the run stands."""
         return self._page("missing.html")
 
-    @cached_property
-    def _counted(self) -> list[Counted]:
-        return self._run.counted(self.standings.scope)
-
-    @cached_property
-    def _rows(self) -> list[GameRow]:
-        return list(game_rows(self._counted))
+    @property
+    def _rows(self) -> Iterable[GameRow]:
+        return self._view.rows().values()
 
     @cached_property
     def _boards(self) -> Boards:
@@ -167,31 +145,20 @@ class Site:
         """By game."""
         return {row.number: rows for rows in self._boards.values() for row in rows}
 
-    @cached_property
-    def _faults(self) -> dict[int, list[BotFault]]:
-        faults: dict[int, list[BotFault]] = {}
-        for bot, game, fault in charged_faults(self._counted):
-            faults.setdefault(bot, []).append(BotFault(game, fault))
-        return faults
-
-    def _records(self, games: frozenset[int]) -> Iterator[GameRecord]:
-        for _, sitting, digest in self._counted:
-            if wanted := games.intersection(digest.numbers):
-                yield from self._run.transcripts.records_of(sitting, wanted)
-
     def _page(self, template: str, **values: object) -> bytes:
         return render(
             template,
             standings=self.standings,
             match=self._match,
-            match_line=match_line(self._match),
+            match_line=match_line(self._match, self.standings.format_name),
             names=self._names,
             short=list(self._short.values()),
             sides_note=sides_sentence(self.standings),
             everyone=self._everyone,
             role_of=partial(role_of, self._match),
             zero_of_ratings=zero_of_ratings(self.standings),
-            audience=self._audience,
+            audience=self.standings.audience,
+            audience_notice=audience_notice(self.standings.audience),
             edition=self.edition,
             policy=policy(_OWN_FILES, _OWN_FILES, "'self'" if self.edition else "'none'"),
             replay_notice=None if self._all_replays else self.selection.notice,
@@ -207,7 +174,6 @@ class Site:
             lead=lead_sentence(self.standings),
             panel=panel,
             dropped_sentence=partial(dropped_sentence, self.standings),
-            commitment=self._match.sealed and commitment_to(self._match.field.seed),
         )
 
     def _bot(self, row: Row) -> bytes:
@@ -217,7 +183,7 @@ class Site:
             row=row,
             versions=self.standings.versions_of(row),
             bids=range(rules.min_bid, highest_bid(rules) + 1),
-            faults=sorted(self._faults.get(row.bot, [])),
+            faults=self._view.faults_of(row.bot),
         )
 
     def _game_list(self) -> bytes:
@@ -244,17 +210,14 @@ class Site:
     def _fault_labels(self) -> dict[str, str]:
         return {kind: fault_label(kind, self._match.on_fault) for kind in FAULT_KINDS}
 
-    def _replay(self, record: GameRecord) -> Iterator[bytes]:
-        rotations = self._rotations[record.number]
+    def _replay(self, game: GameView) -> Iterator[bytes]:
+        rotations = self._rotations[game.number]
         frames = game_frames(
-            record.renamed(self._aliases) if self._aliases else record,
-            self._audience,
+            game,
             self._short,
-            self._judged.get(record.number),
-            None,
             rotations=list(map(self._rotation, rotations)),
             isBoardWhole=len(rotations) == self._games_of_a_board,
-            seed=record.board.seed.hex() if self._audience.sees_seeds else None,
+            seed=game.seed,
         )
         return data_script(frames)
 

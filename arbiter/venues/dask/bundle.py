@@ -8,16 +8,16 @@ from pathlib import Path
 
 from arbiter.entries.surroundings import Surroundings
 from arbiter.errors import InputError
-from arbiter.match.model import Bot
+from arbiter.match.model import Files
 
 MAX_FOLDER_MIB = 512
 
 
-def pack(bot: Bot, around: Surroundings) -> bytes:
+def pack(files: Files, around: Surroundings) -> bytes:
     """Its snapshot, or else its own files as they are now."""
-    if bot.snapshot is None:
-        return _pack_folder(bot.dir or "", around)
-    packed, sources = io.BytesIO(), around.store.sources(bot.snapshot)
+    if files.snapshot is None:
+        return _pack_folder(files.dir or "", around)
+    packed, sources = io.BytesIO(), around.store.sources(files.snapshot)
     with tarfile.open(fileobj=packed, mode="w:gz", compresslevel=1) as archive:
         archive.add(sources, ".")
     return packed.getvalue()

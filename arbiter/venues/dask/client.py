@@ -30,10 +30,10 @@ from arbiter.entries.surroundings import Surroundings
 from arbiter.entries.toolchains import describe_machine
 from arbiter.errors import SetupError
 from arbiter.files import replacing
-from arbiter.match.model import Bot, Match
+from arbiter.match.model import Bot
 from arbiter.process.program import Trial
 from arbiter.referee.plan import Pace, Plan
-from arbiter.runs.history import Machine
+from arbiter.runs.stored.history import Machine
 from arbiter.transcript.writer import gzipped, stored_at
 from arbiter.venues.dask.bundle import pack
 from arbiter.venues.dask.connection import SchedulerConnection
@@ -41,7 +41,7 @@ from arbiter.venues.dask.roster import Roster
 from arbiter.venues.dask.tasks import Order, Played, end_run, play, try_bot
 from arbiter.venues.events import Progressed, Result, WorkerDied
 from arbiter.venues.room import Room, room_here
-from arbiter.venues.venue import UnitEvent, by_files, killed_its_worker, table_cores
+from arbiter.venues.venue import UnitEvent, by_files, killed_its_worker
 
 _WAIT_SECONDS = 0.25
 _GIVEN_UP = WorkerDied("Dask gave the task up", has_kept_games=False)
@@ -61,7 +61,7 @@ class Cluster:
 
     def __init__(
         self,
-        match: Match,
+        cores: int,
         address: str,
         jobs: int | None,
         warn: Callable[[str], None],
@@ -70,7 +70,7 @@ class Cluster:
         connection = SchedulerConnection(address, tls)
         self._client, self._ask = connection.client, connection.ask
         self._roster, self._jobs = Roster(connection, warn), jobs
-        self._match, self._around = match, Surroundings()
+        self._cores, self._around = cores, Surroundings()
         self._bots: dict[str, Bot] = {}
         self._folders: dict[str, list[Bot]] = {}
         self._token = f"pitch-{secrets.token_hex(8)}"
@@ -78,13 +78,13 @@ class Cluster:
         self._playing: dict[int, tuple[Future[Played], Plan, Path]] = {}
         self._sent_to: dict[int, str | None] = {}
         self._begun_on: dict[int, str] = {}
-        self._news: queue.SimpleQueue[tuple[int, Future[Played] | Sequence[Any] | str]] = (
+        self._messages: queue.SimpleQueue[tuple[int, Future[Played] | Sequence[Any] | str]] = (
             queue.SimpleQueue()
         )
         """About a unit: its finished task, its pace, or the worker that has begun it."""
         self._tasks = 0
         self._trials: dict[str, Trial] = {}
-        self._client.subscribe_topic(self._token, lambda event: self._news.put(event[1]))
+        self._client.subscribe_topic(self._token, lambda event: self._messages.put(event[1]))
 
     def capacity(self) -> int:
         threads = self._roster.threads()
@@ -135,8 +135,8 @@ class Cluster:
         self._trials[bot.name] = result
         return []
 
-    def machines(self, match: Match) -> list[Machine]:
-        asked = (describe_machine, match.bots, match.python)
+    def machines(self, bots: Sequence[Bot], python: str | None) -> list[Machine]:
+        asked = (describe_machine, bots, python)
         found = self._ask(self._client.run, *asked, on_error="ignore").values()
         return list({machine.name: machine for machine in found}.values())
 
@@ -150,7 +150,7 @@ class Cluster:
         worker = self._sent_to[unit] = self._roster.least_busy(Counter(filter(None, busy)))
         future = self._submit(bots, lambda order: partial(play, order, plan, content), worker)
         self._playing[unit] = (future, plan, path)
-        future.add_done_callback(lambda done: self._news.put((unit, done)))
+        future.add_done_callback(lambda done: self._messages.put((unit, done)))
 
     def _submit(
         self,
@@ -163,9 +163,10 @@ class Cluster:
         for folder in folders:
             # Dask sends a task's result to each worker once, and computes it again if it is lost.
             if folder not in self._bundles or self._bundles[folder].status == "error":
-                self._bundles[folder] = self._task(bytes, pack(folders[folder][0], self._around))
-        cores = table_cores(self._match)
-        order = Order(self._token, self._around, cores, bots, folders)
+                self._bundles[folder] = self._task(
+                    bytes, pack(folders[folder][0].files, self._around)
+                )
+        order = Order(self._token, self._around, self._cores, bots, folders)
         bundles = (self._bundles[folder] for folder in folders)
         wish = {"workers": [worker], "allow_other_workers": True} if worker else {}
         return self._task(carry_out, __version__, pickle.dumps(task_for(order)), *bundles, **wish)
@@ -181,15 +182,15 @@ class Cluster:
     def events(self, timeout: float) -> list[UnitEvent]:
         self._roster.threads()
         try:
-            unit, news = self._news.get(timeout=timeout)
+            unit, message = self._messages.get(timeout=timeout)
         except queue.Empty:
             return []
         if unit not in self._playing:
             return []
-        if isinstance(news, list | tuple):
-            return [(unit, Progressed(Pace(*news)))]
-        if isinstance(news, str):
-            earlier_worker, self._begun_on[unit] = self._begun_on.get(unit), news
+        if isinstance(message, list | tuple):
+            return [(unit, Progressed(Pace(*message)))]
+        if isinstance(message, str):
+            earlier_worker, self._begun_on[unit] = self._begun_on.get(unit), message
             if earlier_worker and self._roster.has_died(earlier_worker):
                 return [(unit, _LEFT_WITHOUT_NOTICE)]
             return []

@@ -70,7 +70,7 @@ class _ChildDiedError(Exception):
 
 def _in_copy(bot: Bot, copy: Path) -> Bot:
     """A snapshot is found by its name, and needs no other path."""
-    return bot if bot.snapshot else moved(bot, str(copy))
+    return bot if bot.files.snapshot else bot.with_files(moved(bot.files, str(copy)))
 
 
 class _Stay:
@@ -87,7 +87,7 @@ class _Stay:
 
     def program(self, bot: Bot, order: Order, bundles: Sequence[bytes], child: Worker) -> Program:
         """Raises SetupError. A folder is unpacked and built only once."""
-        files = bot.snapshot or bot.dir or ""
+        files = bot.files.snapshot or bot.files.dir or ""
         with _lock:
             lock = self._locks[files]
         with lock:
@@ -96,7 +96,7 @@ class _Stay:
                 bundle, sharing = bundles[list(order.folders).index(files)], order.folders[files]
                 copy = (
                     around.store.sources(files)
-                    if bot.snapshot
+                    if bot.files.snapshot
                     else self.scratch() / Path(files).name
                 )
                 unpack(bundle, copy)

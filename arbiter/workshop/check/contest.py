@@ -19,5 +19,7 @@ def entered(bot: str | None, path: Path | None, is_confined: bool = True) -> Mat
 
 def unconfined(bot: Bot) -> Bot:
     """For a machine with no sandbox. An entry that would play from a snapshot still does."""
-    is_by_default = bot.sandbox and bot.origin and bot.wants_snapshot is None
-    return replace(bot, sandbox=False, wants_snapshot=True if is_by_default else bot.wants_snapshot)
+    files = bot.files
+    if bot.terms.sandbox and files.origin and files.wants_snapshot is None:
+        files = replace(files, wants_snapshot=True)
+    return Bot(bot.who, files, replace(bot.terms, sandbox=False))

@@ -4,21 +4,22 @@ import csv
 import io
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from rich.console import Console
 
 from arbiter.entries.surroundings import Surroundings
-from arbiter.entries.versions import with_snapshots
+from arbiter.entries.versions import take_snapshots
 from arbiter.errors import InputError
 from arbiter.files import replacing, writing
-from arbiter.match.model import Dropped, Match
+from arbiter.match.model import Bot, Dropped, Match
 from arbiter.process.cores import free_cores
 from arbiter.text import as_cell, file_names, printable
 from arbiter.venues.events import Raised, Returned, WorkerDied
 from arbiter.venues.pool import Pool, TaskQueue
+from arbiter.venues.venue import table_cores
+from arbiter.workshop.check.cases import cases_of
 from arbiter.workshop.check.examiner import check_bot
 from arbiter.workshop.check.findings import Findings, print_result, print_summary
 
@@ -36,16 +37,16 @@ def check_everyone(
         raise InputError(f"{out} is not a folder; choose another --out")
     with writing(out):
         out.mkdir(parents=True, exist_ok=True)
-    alone = _each_alone(match)
-    files = dict(zip(alone, (f"{name}.txt" for name in file_names(list(alone))), strict=True))
+    entries = _with_snapshots(match)
+    files = dict(zip(entries, (f"{name}.txt" for name in file_names(list(entries))), strict=True))
     found: dict[str, Findings] = {}
-    for findings in _in_parallel(alone, jobs):
+    for findings in _in_parallel(entries, match, jobs):
         with replacing(out / files[findings.bot]) as file:
-            text_of_one = _text_of(findings, alone[findings.bot])
+            text_of_one = _text_of(findings, entries[findings.bot])
             file.write(text_of_one.encode(errors="backslashreplace"))
         found[findings.bot] = findings
         on_findings(findings)
-    rows = [_row(found[name], alone[name], files[name]) for name in sorted(alone)]
+    rows = [_row(found[name], entries[name], files[name]) for name in sorted(entries)]
     rows += [{"name": name, "status": "missing"} for name in match.missing]
     text = io.StringIO()
     writer = csv.DictWriter(text, _COLUMNS, lineterminator="\n")
@@ -56,58 +57,49 @@ def check_everyone(
     return list(found.values())
 
 
-def _each_alone(match: Match) -> dict[str, Match]:
-    """A match for each entry, in which its rivals' files are still secret."""
-    match, failures = with_snapshots(match, Surroundings.of(match))
-    paths = {bot.name: bot.entry_path for bot in match.bots}
-    failed = {each.bot: Dropped(each.bot, each.problem, paths[each.bot]) for each in failures}
-    bots = [bot for bot in match.bots if bot.dir and bot.name not in failed]
-    others = Surroundings.of(match).bot_folders
-    empty = replace(match, bots=(), dropped=(), notes=(), sources=(*match.sources, *others))
-    return {
-        **{bot.name: replace(empty, bots=(bot,)) for bot in bots},
-        **{
-            each.name: replace(empty, dropped=(each,))
-            for each in (*match.dropped, *failed.values())
-        },
-    }
+def _with_snapshots(match: Match) -> dict[str, Bot | Dropped]:
+    bots, failures = take_snapshots(match.bots, Surroundings.of(match))
+    problems = {each.bot: each.problem for each in failures}
+    entries: list[Bot | Dropped] = [b for b in bots if b.files.dir and b.name not in problems]
+    entries += [*match.dropped, *(b.dropped(problems[b.name]) for b in bots if b.name in problems)]
+    return {each.name: each for each in entries}
 
 
-def _in_parallel(alone: dict[str, Match], jobs: int | None) -> Iterator[Findings]:
-    cores = max((bot.limits.cores for match in alone.values() for bot in match.bots), default=1)
+def _in_parallel(
+    entries: dict[str, Bot | Dropped], match: Match, jobs: int | None
+) -> Iterator[Findings]:
+    cores = table_cores(each for each in entries.values() if isinstance(each, Bot))
     with closing(Pool(jobs or max(1, free_cores() // cores), cores)) as pool:
         queue: TaskQueue[str, Findings] = TaskQueue(pool)
-        for name, match in alone.items():
-            queue.submit(name, partial(_check_quietly, match))
-        left = len(alone)
+        check = partial(_check_in_contest, match, Surroundings.of(match))
+        for name, entry in entries.items():
+            queue.submit(name, partial(check, entry))
+        left = len(entries)
         while left:
             for name, event in queue.events(1):
                 if isinstance(event, Raised):
                     raise event.error
                 if isinstance(event, WorkerDied):
                     lost = Dropped(name, f"the process that checked it died: {event.cause}")
-                    queue.submit(
-                        name,
-                        partial(_check_quietly, replace(alone[name], bots=(), dropped=(lost,))),
-                    )
+                    queue.submit(name, partial(check, lost))
                 elif isinstance(event, Returned):
                     left -= 1
                     yield event.result
 
 
-def _check_quietly(match: Match) -> Findings:
-    return check_bot(match, True, lambda result: None)
+def _check_in_contest(match: Match, around: Surroundings, entry: Bot | Dropped) -> Findings:
+    return check_bot(entry, cases_of(match, is_contest=True), around)
 
 
-def _entry_of(alone: Match) -> str:
-    return (alone.bots[0].entry_path if alone.bots else alone.dropped[0].dir) or ""
+def _path_of(entry: Bot | Dropped) -> str:
+    return (entry.files.entry_path if isinstance(entry, Bot) else entry.dir) or ""
 
 
-def _text_of(findings: Findings, alone: Match) -> str:
+def _text_of(findings: Findings, entry: Bot | Dropped) -> str:
     text = io.StringIO()
     out = Console(file=text, markup=False, emoji=False, highlight=False, color_system=None)
-    if entry := Path(_entry_of(alone)).name:
-        out.print(printable(f"{findings.bot}: {entry}"), soft_wrap=True)
+    if file := Path(_path_of(entry)).name:
+        out.print(printable(f"{findings.bot}: {file}"), soft_wrap=True)
     for note in findings.notes:
         out.print(printable(f"note: {note}"), soft_wrap=True)
     for result in findings.results:
@@ -118,7 +110,7 @@ def _text_of(findings: Findings, alone: Match) -> str:
     return text.getvalue()
 
 
-def _row(findings: Findings, alone: Match, file: str) -> dict[str, str]:
+def _row(findings: Findings, entry: Bot | Dropped, file: str) -> dict[str, str]:
     failed = [result for result in findings.results if result.status == "fail"]
     return {
         "name": findings.bot,
@@ -127,6 +119,6 @@ def _row(findings: Findings, alone: Match, file: str) -> dict[str, str]:
         "detail": " ".join(failed[0].detail.split())[:_LONGEST_DETAIL] if failed else "",
         "notes": ". ".join([*findings.notes, *findings.warnings]),
         "snapshot": findings.snapshot or "",
-        "entry": _entry_of(alone),
+        "entry": _path_of(entry),
         "file": file,
     }

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from arbiter.entries.prepare import build_all, program_of
 from arbiter.entries.surroundings import Surroundings
-from arbiter.entries.versions import with_snapshots
-from arbiter.match.model import Dropped, Match
+from arbiter.entries.versions import take_snapshots
+from arbiter.match.model import Bot, Dropped
 from arbiter.process.channel import QUIT_SECONDS
 from arbiter.process.cores import pin_table
 from arbiter.process.diagnosis import substitution_in
@@ -18,7 +18,7 @@ from arbiter.process.program import BotError, Program, Timing, duration
 from arbiter.report.wording import milliseconds, rules_name
 from arbiter.rules.game import GameState
 from arbiter.transcript.lines import Fault
-from arbiter.workshop.check.cases import SEVERAL_GAMES, WHOLE_GAME, Case, cases_of
+from arbiter.workshop.check.cases import SEVERAL_GAMES, WHOLE_GAME, Case
 from arbiter.workshop.check.findings import CheckResult, Findings
 from arbiter.workshop.check.handshake import FLUSH_ADVICE, shake_hands
 from arbiter.workshop.check.scenes import Scene
@@ -39,37 +39,41 @@ _CRASH_ADVICE = "Fix the error that ended it, and keep reading until `quit`."
 _SLOW_ADVICE = "Answer every `ask` within its clock, with `move ID OPTION`."
 
 
-def check_bot(match: Match, is_contest: bool, on_result: Callable[[CheckResult], None]) -> Findings:
-    """For the first bot of a match from `contest.entered`."""
-    match, failures = with_snapshots(match, Surroundings.of(match))
-    if failures:
-        match = replace(match, bots=(), dropped=(Dropped(failures[0].bot, failures[0].problem),))
-    findings = Findings(match.bots[0].name if match.bots else match.dropped[0].name, Timing())
-    findings.notes = [*match.notes, *(note for bot in match.bots for note in bot.notes)]
-    findings.snapshot = match.bots[0].snapshot if match.bots else None
+def check_bot(
+    entry: Bot | Dropped,
+    cases: list[Case],
+    around: Surroundings,
+    on_result: Callable[[CheckResult], None] = lambda result: None,
+) -> Findings:
+    findings = Findings(entry.name, Timing())
+    if isinstance(entry, Bot):
+        (bot,), failures = take_snapshots([entry], around)
+        entry = bot.dropped(failures[0].problem) if failures else bot
+    if isinstance(entry, Bot):
+        findings.notes, findings.snapshot = list(entry.files.notes), entry.files.snapshot
     with hosting():
-        for result in _results(match, cases_of(match, is_contest), findings):
+        for result in _results(entry, cases, around, findings):
             findings.results.append(result)
             on_result(result)
     return findings
 
 
-def _results(match: Match, cases: list[Case], findings: Findings) -> Iterator[CheckResult]:
-    around = Surroundings.of(match)
-    problems = [dropped.reason for dropped in match.dropped]
-    problems += [failure.problem for failure in build_all(match.bots, around)]
+def _results(
+    bot: Bot | Dropped, cases: list[Case], around: Surroundings, findings: Findings
+) -> Iterator[CheckResult]:
+    if isinstance(bot, Bot) and (failures := build_all([bot], around)):
+        bot = bot.dropped(failures[0].problem)
     later = [*(CheckResult(case.name, case.title) for case in cases), _QUIT, _END_OF_INPUT]
-    if problems:
+    if isinstance(bot, Dropped):
         advice = "Fix the bot.yaml, or run its `build` line in the bot's folder to see the error."
-        yield replace(_BUILD, status="fail", detail=problems[0], advice=advice)
+        yield replace(_BUILD, status="fail", detail=bot.reason, advice=advice)
         yield from (_blocked(result, _BUILD.name) for result in (_HANDSHAKE, *later))
         return
-    bot = match.bots[0]
-    yield replace(_BUILD, detail="" if bot.build else "nothing to build")
+    yield replace(_BUILD, detail="" if bot.files.build else "nothing to build")
 
     program = program_of(bot, around)
     findings.timing = program.timing
-    pin_table(bot.limits.cores)
+    pin_table(bot.terms.limits.cores)
     subject, advice = shake_hands(program)
     if subject.failure:
         yield _failure_to_start(_HANDSHAKE, subject, advice)

@@ -109,8 +109,8 @@ class _Rival(InProcess):
         self._dice = scene.dice(f"seat {seat}")
         self._hand = self._cards_played = 0
 
-    def ask(self, news: str, kind: str, options: tuple[str, ...]) -> str:
-        if found := _HAND_LINE.search(news):
+    def ask(self, unsent: str, kind: str, options: tuple[str, ...]) -> str:
+        if found := _HAND_LINE.search(unsent):
             self._hand = int(found[1])
         return self._bid(options) if kind == "bid" else self._play(options)
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from arbiter.results.standings import Standings
 from arbiter.text import command_line, printable
+from arbiter.views.standings import Standings
 
 
 class RunStatus(NamedTuple):
@@ -29,7 +29,7 @@ def at_rest(standings: Standings, folder: Path) -> RunStatus:
     if standings.is_over:
         return RunStatus("finished")
     note, command = "The run was stopped before its end. To go on:", ["resume"]
-    if standings.match.format.has_versions:
+    if standings.is_league:
         note, command = "The league was stopped in a round. To go on:", ["league", "play"]
         if standings.complete:
             note = "The league has no games waiting. To play more:"

@@ -10,7 +10,6 @@ Formats are pure, so we can ask for each batch again and compare. This works for
 
 from typing import NamedTuple
 
-from arbiter.formats.base import FixedSchedule
 from arbiter.runs.location import RUN_FILE
 from arbiter.runs.run import Run
 from arbiter.schedule.tables import Table
@@ -43,8 +42,7 @@ class WrongRound(NamedTuple):
 
 def batch_after(run: Run, scheduled: int) -> list[Table] | None:
     """The tables that should follow the first so many, or None if they depend on missing games."""
-    if isinstance(run.match.format, FixedSchedule) and run.folder.tables:
-        # These depend on no result, and an extension may have added to them.
+    if not run.folder.rounds.follow_from_results and run.folder.tables:
         return run.folder.tables[scheduled:]
     return run.until(scheduled).next_tables()
 

@@ -5,16 +5,18 @@ from itertools import islice
 from typing import Any
 
 from arbiter.rules.cards import cards_in
-from arbiter.transcript.record import GameRecord, Remark
+from arbiter.transcript.record import Remark
+from arbiter.views.game import GameView
 
 EXPORT_VERSION = 1
 
 
 def export_game(
-    record: GameRecord, with_times: bool = False, with_remarks: bool = False
+    view: GameView, with_times: bool = False, with_remarks: bool = False
 ) -> dict[str, Any]:
-    game = record.game
-    times = (None if micros is None else micros / 1000 for micros in record.micros)
+    game = view.game
+    times = (None if micros is None else micros / 1000 for micros in view.times())
+    versions = [who.version for who in view.who]
     hands = []
     for hand in game.hands:
         exported: dict[str, Any] = {
@@ -33,27 +35,28 @@ def export_game(
             exported["play_ms"] = list(islice(times, len(hand.played)))
         hands.append(exported)
     if with_remarks:
-        for exported, remarks in zip(hands, _remarks_by_hand(record), strict=True):
+        for exported, remarks in zip(hands, _remarks_by_hand(view), strict=True):
             exported["remarks"] = remarks
     return {
         "version": EXPORT_VERSION,
-        "game": record.number,
-        "board": record.board.number,
-        "bots": record.header.bots,
+        "game": view.number,
+        "board": view.board,
+        "bots": tuple(who.plain_name for who in view.who),
         "sides": [seat % game.rules.sides for seat in range(game.players)],
         "rules": game.rules._asdict(),
-        "on_fault": record.on_fault,
+        "on_fault": view.on_fault,
         "hands": hands,
         "end": game.end,
         "places": game.places,
         "faults": [
             {"seat": f.seat, "kind": f.kind, "hand": f.hand, "move": f.move, "detail": f.detail}
-            for f in record.faults
+            for f in view.faults
         ],
+        **({"versions": versions} if all(versions) else {}),
     }
 
 
-def _remarks_by_hand(record: GameRecord) -> list[list[dict[str, Any]]]:
+def _remarks_by_hand(view: GameView) -> list[list[dict[str, Any]]]:
     """Each `info` line, with the number of bids and plays before that bot's next move or fault."""
     hands: list[list[dict[str, Any]]] = []
 
@@ -62,11 +65,11 @@ def _remarks_by_hand(record: GameRecord) -> list[list[dict[str, Any]]]:
         hands[-1] += [{"seat": each.seat, "move": move, "text": each.text} for each in said]
 
     made = 0
-    for _, step in record.steps():
+    for _, step in view.steps():
         if step.seat is None:
             hands.append([])
             made = 0
         add(step.remarks, made)
         made += step.move is not None
-    add(record.closing_remarks(), None)
+    add(view.closing_remarks(), None)
     return hands

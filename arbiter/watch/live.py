@@ -16,12 +16,13 @@ from pathlib import Path
 
 from arbiter.errors import ArbiterError
 from arbiter.files import is_locked
-from arbiter.report.web import status
-from arbiter.report.web.audience import Audience
 from arbiter.report.web.site import Edition, Site
 from arbiter.runs.folder import RunFolder
 from arbiter.runs.location import LEAGUE_FILE, REVIEWS_FILE, RULINGS_FILE, RUN_FILE, TRANSCRIPTS
 from arbiter.runs.reading import STILL_PLAYING, reading
+from arbiter.views.audience import Audience
+from arbiter.views.run import Views
+from arbiter.watch import status
 
 _LEAST_SECONDS = 1.0
 _SECONDS_PER_SECOND_OF_WORK = 10
@@ -61,7 +62,7 @@ class LiveSite:
             return status.UNREADABLE
         if self._was_playing or is_locked(self._folder):
             return status.PLAYING
-        shown = Path(self._folder.name) if self._audience.public else self._folder
+        shown = Path(self._folder.name) if self._audience.is_public else self._folder
         return status.at_rest(self._site.standings, shown)
 
     def file(self, path: str, run: str | None) -> bytes | None:
@@ -80,7 +81,8 @@ class LiveSite:
             is_same = self._stored is not None and _is_later_state(self._stored, run.folder)
             name = self.edition.run if is_same else secrets.token_hex(8)
             edition = Edition(name, self.edition.number + 1)
-            site = Site(run, self._audience, self._exclude, all_replays=True, edition=edition)
+            view = Views(run, self._exclude).of(self._audience)
+            site = Site(view, all_replays=True, edition=edition)
         if STILL_PLAYING not in warnings:  # missing games are normal while a run is being played
             for warning in warnings:
                 if warning not in self._warnings:
@@ -125,8 +127,7 @@ def _is_later_state(old: RunFolder, new: RunFolder) -> bool:
     """Whether it is still the same run. A run may be extended, and a league may gain bots."""
     names = [bot.name for bot in old.match.bots]
     return (
-        replace(old.match, bots=new.match.bots, dropped=new.match.dropped, games=new.match.games)
-        == new.match
+        replace(old.match.with_bots((), ()), games=new.match.games) == new.match.with_bots((), ())
         and names == [bot.name for bot in new.match.bots[: len(names)]]
         and old.starts[:1] in ([], new.starts[:1])
     )

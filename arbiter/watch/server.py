@@ -14,8 +14,8 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from arbiter.errors import ArbiterError, InputError
-from arbiter.report.web.live import LiveSite
 from arbiter.report.web.site import FRONT_PAGE
+from arbiter.watch.live import LiveSite
 
 LOOPBACK = "127.0.0.1"
 

@@ -1,6 +1,6 @@
 """What a run remembers of how it was played: when, where, and with which changes to its bots."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated
 
@@ -8,8 +8,12 @@ from msgspec import Meta
 
 from arbiter.match.model import Amount, SnapshotName, SystemText
 
-HIDDEN = "hidden"
-"""Stands for private text in what is published."""
+Fingerprint = dict[SystemText, SystemText]
+"""The hash of each of a bot's files; for a built-in, its version."""
+
+
+def builtin_fingerprint(name: str, version: int) -> Fingerprint:
+    return {f"the built-in {name}": f"version {version}"}
 
 
 def date_now() -> str:
@@ -33,14 +37,6 @@ class Start:
     date: SystemText
     arbiter: SystemText
     machines: tuple[Machine, ...]
-
-    def in_public(self) -> "Start":
-        """The keys of a machine's toolchains are the bots' commands, so they go too."""
-        machines = (
-            Machine(HIDDEN, HIDDEN, each.cores, {text: text for text in each.toolchains.values()})
-            for each in self.machines
-        )
-        return replace(self, machines=tuple(machines))
 
 
 @dataclass(frozen=True)

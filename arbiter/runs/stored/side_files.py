@@ -16,9 +16,15 @@ import msgspec
 
 from arbiter.errors import InputError
 from arbiter.files import flocked, replacing, writing
-from arbiter.match.model import Bot, Dropped, SystemText
-from arbiter.runs.location import LEAGUE_FILE, REVIEWS_FILE, RULINGS_FILE
-from arbiter.runs.stored import Fingerprint, decoded_json, opening, refuse_unknown_keys
+from arbiter.match.model import SystemText
+from arbiter.runs.location import REVIEWS_FILE, RULINGS_FILE
+from arbiter.runs.stored.encoding import (
+    decoded_json,
+    flat_bots,
+    nested_bots,
+    opening,
+    refuse_unknown_keys,
+)
 
 _LOCK = ".edit-lock"
 
@@ -30,6 +36,7 @@ class SideFile:
     file_name: ClassVar[str]
     format_version: ClassVar[int]
     may_be_absent: ClassVar[bool] = False
+    lists_of_bots: ClassVar[tuple[str, ...]] = ()
 
     @classmethod
     def read(cls, folder: Path) -> Self:
@@ -39,38 +46,16 @@ class SideFile:
         with opening(file):
             stored = decoded_json(file.read_bytes(), cls.format_version)
             del stored["version"]
+            stored |= {key: nested_bots(stored.get(key, [])) for key in cls.lists_of_bots}
             content = msgspec.convert(stored, cls)
             refuse_unknown_keys(stored, msgspec.to_builtins(content))
             return content
 
     def write(self, folder: Path) -> None:
         stored = {"version": self.format_version, **msgspec.to_builtins(self)}
+        stored |= {key: flat_bots(stored[key]) for key in self.lists_of_bots}
         with replacing(folder / self.file_name) as file:
             file.write(f"{json.dumps(stored, indent=1)}\n".encode())
-
-
-@dataclass
-class Register(SideFile):
-    """A league's bots."""
-
-    file_name = LEAGUE_FILE
-    format_version = 1
-
-    versions: list[Bot] = field(default_factory=list)
-    """In the order of entry. Tables name a bot by its index here, so none is ever removed."""
-    broken: list[Dropped] = field(default_factory=list)
-    """For each name whose last entry could not play."""
-    fingerprints: dict[str, Fingerprint] = field(default_factory=dict)
-    """Of the versions that are built in."""
-    seen: dict[str, SystemText] = field(default_factory=dict)
-    """By name, a mark for the last entry that an `each` found."""
-    senders: dict[str, SystemText] = field(default_factory=dict)
-    """By name, whose entry that was, so that the name stays with them."""
-    listed: list[str] = field(default_factory=list)
-    """The names of the match file's own bots, which no entry of an `each` can take."""
-    match_file: SystemText = ""
-    match_text: str = ""
-    """The file as it was when the league was founded."""
 
 
 @dataclass(frozen=True)

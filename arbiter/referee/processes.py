@@ -20,7 +20,7 @@ _WAITING_PATROL_SECONDS = 1.0
 _ProcessKey = tuple[str, int]
 
 
-class Company:
+class KeptProcesses:
     """Seats players for each sitting, and decides who is started again after a fault."""
 
     def __init__(self, programs: Mapping[str, Program], log: list[str]) -> None:
