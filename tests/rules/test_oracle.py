@@ -8,14 +8,13 @@ import pytest
 
 from arbiter.rules.game import GameState
 from arbiter.rules.options import make_rules
-from tests.support import ROOT
 
-ORACLE = Path(os.environ.get("PITCH_ORACLE", ROOT.parent / "shared" / "oracle" / "hands.jsonl"))
+ORACLE = os.environ.get("PITCH_ORACLE")
 
 
-@pytest.mark.skipif(not ORACLE.exists(), reason="no file of hands from other programs")
+@pytest.mark.skipif(not ORACLE, reason="PITCH_ORACLE names no file of hands from other programs")
 def test_other_programs_offer_the_same_cards_and_reach_the_same_scores():
-    hands = [json.loads(line) for line in ORACLE.read_text().splitlines()]
+    hands = [json.loads(line) for line in Path(ORACLE).read_text().splitlines()]
     assert hands
     for hand in hands:
         game = GameState(make_rules(4, options=hand["rules"]), 4)
