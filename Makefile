@@ -2,17 +2,24 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test bench bytecode
+.PHONY: demo lint quick test bench bytecode
 
 demo: .venv/installed
 	$(BIN)/arbiter run configs/demo.yaml
 
-test: .venv/installed-dev bytecode
+lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -n 2 --dist worksteal
+
+# A worker takes a whole file, so that the file's fixtures are made once.
+quick: lint bytecode
+	$(BIN)/pytest -n 2 --dist loadfile --quick -rfE --durations 5
+
+# Three workers for two cores, since many tests wait for a clock. tests/tiers.py orders the files.
+test: lint bytecode
+	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder
 
 bench: .venv/installed bytecode
 	$(BIN)/python -m benchmarks.speed

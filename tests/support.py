@@ -21,6 +21,9 @@ from tests.warm_start import run_warm
 ROOT = Path(__file__).resolve().parent.parent
 ARBITER = [sys.executable, "-P", "-m", "arbiter"]
 
+is_quick = False
+"""Whether this is the quick tier. tiers.py sets it."""
+
 
 def unavailable(reason):
     """Skip on a user's machine; in CI everything must be there."""
@@ -31,6 +34,8 @@ def unavailable(reason):
 
 def require(*programs):
     for program in programs:
+        if is_quick:
+            pytest.skip(f"the quick tier leaves out tests that need {program}")
         if shutil.which(program) is None:
             unavailable(f"{program} is not installed")
 

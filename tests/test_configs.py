@@ -32,6 +32,7 @@ def play_briefly(match, run):
     assert all(row["games"] and not row["faults"] for row in rows)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("config", CONFIGS, ids=lambda path: path.name)
 def test_a_config_plays_and_leaves_the_checkout_clean(config, tmp_path):
     require(*NEEDS.get(config.name, ()))
@@ -49,6 +50,7 @@ def test_a_config_plays_and_leaves_the_checkout_clean(config, tmp_path):
         assert ",".join(first_hand["cards"][0]) == "2S,TS,JS,QS,KS,AS"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)
 def test_what_init_writes_plays_and_points_to_the_schema(example, tmp_path, validator):
     arbiter("init", "my matches", cwd=tmp_path)

@@ -9,6 +9,8 @@ import pytest
 
 from tests.support import ROOT, require
 
+pytestmark = pytest.mark.slow
+
 SHIPPED = ("arbiter", "protocol", "sample_bots", "configs", "pyproject.toml", "README.md")
 
 

@@ -28,6 +28,7 @@ def win_rate(bot, rival, games, rules="auction", players=2):
     return wins / games
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", BOTS)
 @pytest.mark.parametrize("seed", range(24))
 def test_a_legal_move_in_any_position_under_any_options(name, seed):
@@ -64,6 +65,7 @@ def test_greedy_wins_four_games_in_five_against_random(rules, players, games):
     assert win_rate(greedy, RANDOM, games, rules, players) >= 0.8
 
 
+@pytest.mark.slow
 def test_expert_beats_greedy_even_with_little_effort():
     assert win_rate(Expert(40), greedy, 60) > 0.55
 

@@ -32,6 +32,7 @@ def win_rate(player, rival, games):
     return wins / games
 
 
+@pytest.mark.slow
 def test_it_beats_greedy_even_with_few_guesses():
     assert win_rate(Master(40).choose, builtin("greedy"), 30) > 0.65
 
@@ -70,6 +71,7 @@ def test_a_high_bid_makes_the_same_cards_worth_less():
     assert chance("3") < chance("pass")
 
 
+@pytest.mark.slow
 def test_its_sums_are_exact_so_every_machine_makes_the_same_moves(monkeypatch):
     merits, questions = Net.merits, []
 

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import psutil
+import pytest
 from distributed import Security
 
 from tests.cluster.gated import BOT, entrant, exported
@@ -136,6 +137,7 @@ def test_tls_lets_in_only_those_with_a_certificate(tmp_path, cluster):
     assert standings(run)["complete"]
 
 
+@pytest.mark.slow
 def test_a_scheduler_that_is_not_there_is_a_clear_error(tmp_path):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))

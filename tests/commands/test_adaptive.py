@@ -63,6 +63,7 @@ def test_it_resumes_to_the_same_games(played, tmp_path):
     assert not list(run.glob("replaced-*"))
 
 
+@pytest.mark.slow
 def test_a_very_short_run_is_extended_twice_and_keeps_its_games(tmp_path):
     before = play(tmp_path, field(tmp_path), **SETTINGS | {"games": 6})
     for games in (27, 50):
@@ -75,6 +76,7 @@ def test_a_very_short_run_is_extended_twice_and_keeps_its_games(tmp_path):
         before = after
 
 
+@pytest.mark.slow
 def test_it_stops_early_only_when_asked(tmp_path):
     bots = [
         "greedy",

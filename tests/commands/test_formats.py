@@ -7,6 +7,8 @@ import pytest
 from benchmarks.kill_and_resume import finished_games
 from tests.support import ARBITER, arbiter, export, run_match, standings, wait_until, write_match
 
+pytestmark = pytest.mark.slow
+
 # Shell bots start at once. Each bids its own number when it can, and plays its first option.
 BOT = """\
 while read -r word id kind options rest; do

@@ -7,6 +7,8 @@ import pytest
 
 from tests.support import ARBITER, arbiter, export, require_sandbox, run_match
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("shape", ["sprt", "gauntlet"])
 @pytest.mark.parametrize("bot_file", ["comand: true", "command: 'false'"])

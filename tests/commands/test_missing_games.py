@@ -42,6 +42,7 @@ def test_a_reader_names_a_lost_transcript(run, command):
     assert f"`arbiter resume {shlex.quote(str(run))}`" in said
 
 
+@pytest.mark.slow
 def test_watch_names_a_lost_transcript_whatever_web_concurrency_says(run):
     last_transcript(run).unlink()
     command, env = [*ARBITER, "watch", run, "--port", "0"], os.environ | {"WEB_CONCURRENCY": ""}
@@ -72,6 +73,7 @@ def test_export_notices_games_that_are_missing_from_the_end_of_a_transcript(run)
     assert "it lacks 1 game." in arbiter("export", run).stderr
 
 
+@pytest.mark.slow
 def test_the_advice_for_a_damaged_transcript_works(run, tmp_path):
     path = last_transcript(run)
     path.write_text(path.read_text().replace("# sitting", "# sit"))

@@ -8,6 +8,8 @@ import pytest
 from arbiter.runs.run import Run
 from tests.support import arbiter, run_match, standings
 
+pytestmark = pytest.mark.slow
+
 # A bot forfeits every game while there is a file with its name.
 BOT = """\
 while read -r word id kind options rest; do

@@ -33,6 +33,7 @@ def test_flags_stand_in_for_a_match_file(tmp_path):
     assert len(json.loads((run / "run.json").read_text())["match"]["seed"]) == 32
 
 
+@pytest.mark.slow
 def test_the_same_seed_exports_the_same_bytes_and_another_seed_does_not(tmp_path):
     def exported(out, seed, jobs):
         flags = ("--games", 8, "--seed", seed, "--out", out, "--jobs", jobs)
@@ -97,6 +98,7 @@ def test_a_bot_that_cannot_start_leaves_no_run_folder(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_the_users_modules_cannot_shadow_ours(tmp_path):
     for module in ("protocol", "random", "click", "sample_bots"):
         (tmp_path / f"{module}.py").write_text("raise SystemExit('shadowed')")
@@ -105,6 +107,7 @@ def test_the_users_modules_cannot_shadow_ours(tmp_path):
     assert standings(next((tmp_path / "runs").iterdir()))["standings"][0]["faults"] == 0
 
 
+@pytest.mark.slow
 def test_greedy_wins_four_in_five_against_random(tmp_path):
     run, _ = run_match(tmp_path, bots=["greedy", "random"], players=2, games=300)
     best = standings(run)["standings"][0]

@@ -23,6 +23,7 @@ def with_redirection(redirection, *words):
     return subprocess.run(command, capture_output=True, text=True, timeout=180, check=False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("closed", [">&-", "<&- >&- 2>&-"])
 def test_a_run_works_with_closed_streams(tmp_path, closed):
     match = write_match(tmp_path, **SMALL)

@@ -3,8 +3,11 @@
 import os
 
 import pexpect
+import pytest
 
 from tests.support import ARBITER, write_match
+
+pytestmark = pytest.mark.slow
 
 
 def terminal(*words, cwd=None):

@@ -73,6 +73,7 @@ COSTLY = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", COSTLY)
 def test_a_small_file_that_could_take_hours_is_refused(refusal, kind):
     text, cause = COSTLY[kind]

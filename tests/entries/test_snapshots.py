@@ -18,6 +18,8 @@ from tests.support import (
     write_match,
 )
 
+pytestmark = pytest.mark.slow
+
 SHORT = {"players": 2, "games": 4, "rules": {"max_hands": 2}, "clock": {"move": "60s"}}
 BUILT = {"source.sh": SH, "bot.yaml": "build: cp source.sh built.sh\ncommand: sh built.sh\n"}
 

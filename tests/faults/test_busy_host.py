@@ -10,7 +10,7 @@ import pytest
 from tests.faults.harness import Played, linux_only, run_words, scripted
 from tests.support import arbiter
 
-pytestmark = linux_only
+pytestmark = [linux_only, pytest.mark.slow]
 
 THINK = """
     def think(seconds):

@@ -4,6 +4,7 @@ import json
 import re
 
 import psutil
+import pytest
 
 from tests.faults.harness import (
     Played,
@@ -16,6 +17,8 @@ from tests.faults.harness import (
     started,
     wait_until,
 )
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_late_answer_is_a_timeout_and_is_never_used(tmp_path):

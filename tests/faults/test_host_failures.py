@@ -20,7 +20,7 @@ from arbiter.workshop.subject import started
 from tests.faults.harness import Played, linux_only, play, run_words, scripted, with_env
 from tests.support import ARBITER, ROOT, arbiter, builtin, require_sandbox
 
-pytestmark = linux_only
+pytestmark = [linux_only, pytest.mark.slow]
 
 SCRIPT = "#!/bin/sh\n. ./part.sh\n"
 

@@ -23,6 +23,7 @@ def table(folder, players, sides, faulty=("bad",), act="os._exit(1)"):
     return {"bots": bots, "players": players, "games": sides, "rules": {"sides": sides}}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "sides"), TABLES)
 def test_forfeit_puts_the_whole_side_last(tmp_path, players, sides):
     played = play(tmp_path, **table(tmp_path, players, sides))
@@ -44,6 +45,7 @@ def test_forfeiting_sides_share_their_place_and_the_last_side_wins_at_once(tmp_p
         assert (game["end"], len(game["hands"])) == ("forfeit", 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "sides"), TABLES[1:3])
 def test_autoplay_is_the_game_of_a_bot_that_takes_the_first_option(tmp_path, players, sides):
     played = play(tmp_path, **table(tmp_path, players, sides), on_fault="autoplay")

@@ -6,6 +6,8 @@ import pytest
 
 from tests.faults.harness import play, read, refused, scripted
 
+pytestmark = pytest.mark.slow
+
 QUICK = {"move": "1s", "bank": "0s"}
 KEPT = 64 * 1024
 

@@ -4,6 +4,8 @@ import pytest
 
 from tests.faults.harness import linux_only, play, refused, scripted
 
+pytestmark = pytest.mark.slow
+
 NO_CLOCK = {"move": "none", "bank": "none"}
 
 

@@ -2,11 +2,13 @@
 
 import shutil
 
+import pytest
+
 from tests.faults.harness import linux_only, play, refused, scripted
 from tests.support import write_match
 from tests.workshop.benches import checked
 
-pytestmark = linux_only
+pytestmark = [linux_only, pytest.mark.slow]
 
 
 def test_only_a_bot_that_waits_for_input_is_told_to_flush(tmp_path, sandbox):

@@ -18,16 +18,19 @@ def games_by_bot(tables):
     return games
 
 
+@pytest.mark.slow
 def test_it_finds_the_best_as_often_as_a_round_robin_of_four_times_the_games():
     found = simulation.compare(bots=60, games=200, top=1, runs=20)
     assert found.adaptive >= found.longer_round_robin > found.round_robin
     assert found.coverage >= simulation.LEAST_COVERAGE
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_truth_when_the_whole_order_is_asked():
     assert simulation.compare(30, 200, None, runs=40).coverage >= simulation.LEAST_COVERAGE
 
 
+@pytest.mark.slow
 def test_a_settled_answer_is_seldom_wrong_and_saves_games():
     settled, wrong, used = simulation.settle(bots=12, games=1000, top=1, spread=60, runs=60)
     assert settled >= 30

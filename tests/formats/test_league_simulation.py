@@ -1,10 +1,12 @@
 """The short form of benchmarks/league_simulation.py."""
 
 import numpy as np
+import pytest
 
 from benchmarks import league_simulation as simulation
 
 
+@pytest.mark.slow
 def test_a_newcomer_is_placed_in_a_tenth_of_the_games_of_a_round_robin():
     round_robin, league = simulation.place([100], runs=10)
     assert league.mean <= simulation.MOST_SHARE * round_robin.mean

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support import arbiter, write_match
 
 
@@ -15,6 +17,7 @@ def toy(*words, status=0):
     return done.stdout + done.stderr * bool(status)
 
 
+@pytest.mark.slow
 def test_it_runs_resumes_and_reports(tmp_path):
     bots, run = ["random", "greedy", "random"], tmp_path / "run"
     match = write_match(tmp_path, format="winner-stays", laps=2, players=2, bots=bots)

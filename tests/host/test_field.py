@@ -5,8 +5,12 @@ import os
 import resource
 from functools import partial
 
+import pytest
+
 from tests.faults.harness import Played, play, read, refused, run_words, scripted
 from tests.support import arbiter
+
+pytestmark = pytest.mark.slow
 
 
 def test_any_number_of_jobs_gives_the_same_export_and_too_many_get_a_warning(tmp_path):

@@ -24,6 +24,8 @@ from tests.faults.harness import (
 )
 from tests.support import arbiter, require_sandbox
 
+pytestmark = pytest.mark.slow
+
 FIELD = {"games": 12, "rules": {"max_hands": 1}}
 # It plays by how much it has been asked so far, and says which process it is.
 REMEMBERS = {

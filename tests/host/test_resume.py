@@ -3,8 +3,12 @@
 import gzip
 import shutil
 
+import pytest
+
 from tests.faults.harness import Played, play, run_words, scripted, started
 from tests.support import arbiter
+
+pytestmark = pytest.mark.slow
 
 WAIT = "if game == 2: mark('waiting'); await_mark('go')"
 

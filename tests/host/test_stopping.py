@@ -25,6 +25,8 @@ from tests.faults.harness import (
 )
 from tests.support import ARBITER, ROOT, arbiter, require, unavailable
 
+pytestmark = pytest.mark.slow
+
 GAMES = 8
 
 

@@ -85,6 +85,7 @@ def run(request, tmp_path_factory):
     return run_match(folder, "--jobs", 1, bots=bots, **settings, **QUICK)[0]
 
 
+@pytest.mark.slow
 def test_the_rows_are_what_each_policy_saw_and_chose(run):
     assert any(game["faults"] for game in export(run))
     for name in ("ann", "bob"):
@@ -131,6 +132,7 @@ def test_a_leagues_bot_goes_by_its_name_or_its_version(tmp_path):
     assert rows(arrays(league, "ann")) == rows(arrays(league, "ann@1")) == written(tmp_path, "ann")
 
 
+@pytest.mark.slow
 def test_each_builtin_makes_the_moves_of_its_process(tmp_path, monkeypatch):
     settings = {"players": len(BUILTINS), "games": 1, "duplicate": False, "rules": {"max_hands": 2}}
     run, _ = run_match(tmp_path, "--jobs", 1, bots=list(BUILTINS), **settings, **QUICK)
@@ -175,6 +177,7 @@ def test_a_remark_after_the_last_move_has_no_move(tmp_path):
     assert {"seat": 1, "move": None, "text": "bye"} in last["remarks"]
 
 
+@pytest.mark.slow
 def test_the_example_trains_a_bot_that_plays_without_a_fault(tmp_path):
     script, tiny = (
         ROOT / "examples/learn/train.py",

@@ -80,6 +80,7 @@ def test_faults_are_pointed_out_and_the_arbiters_moves_are_not_judged(tmp_path, 
     assert "arbiter report" not in done.stderr
 
 
+@pytest.mark.slow
 def test_partners_are_both_judged_and_one_board_has_no_interval(tmp_path):
     rules = {"preset": "partnership", "max_hands": 1}
     run = short_run(tmp_path, ["greedy", talker("timid", "")], 2, players=4, rules=rules)

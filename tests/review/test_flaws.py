@@ -4,6 +4,8 @@ import pytest
 
 from tests.review.reviews import flawed, quick_review, short_run
 
+pytestmark = pytest.mark.slow
+
 # For each flaw: a deal on which it matters, so that a few games are enough, and its habit.
 PLANTED = {
     "bid": ("4C,QC,5D,3H,7H,JH TC,9D,JD,QH,7S,QS", "passing on hands worth a bid"),

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -54,6 +55,7 @@ def acted_out(match, unit):
     return ended, most_alive
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(matches())
 def test_boards_lifetimes_and_the_cap(match):
@@ -100,6 +102,7 @@ def test_a_lower_cap_costs_starts_and_a_table_sized_cap_is_still_kept():
     assert costs[-1] <= 4
 
 
+@pytest.mark.slow
 def test_two_hundred_bots_leave_few_files():
     assert len(match_of(200, games=1000).outline()[1]) == 12
 

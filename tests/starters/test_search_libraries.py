@@ -16,6 +16,8 @@ from arbiter.sdk import Game
 from tests.starters.libraries import masks, position_lines, random_table, rules_script
 from tests.starters.test_starters import build, write
 
+pytestmark = pytest.mark.slow
+
 DRIVERS = Path(__file__).with_name("drivers")
 ENDINGS = {"c": "c", "cpp": "cpp", "rust": "rs"}
 SAMPLES = 2000

@@ -123,6 +123,7 @@ def test_a_cap_that_is_no_number_stops_the_bot_before_ready(language, built):
 
 
 # C++ and Rust make the same moves as C. With no clock, the games are the same on every machine.
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("language", "env", "games", "least"),
     [("c", {}, 100, 0.7), ("python", {"PLAY_OUTS": 40}, 30, 0.55)],

@@ -223,6 +223,7 @@ def test_makes_the_same_moves_as_the_others_until_end_of_input(bot, dress, tmp_p
     assert (tmp_path / "stderr").read_text() == ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", TOOLCHAINS)
 def test_an_edited_play_sees_the_whole_state(language, tmp_path):
     folder = write(language, tmp_path)

@@ -57,6 +57,7 @@ def test_reference_elo_and_margin(monkeypatch):
     assert width(400 * np.log10(ends / (1 - ends))) / 2 == pytest.approx(27.65, abs=0.005)
 
 
+@pytest.mark.slow
 def test_rating_intervals_agree_with_resampling_boards():
     rng = np.random.default_rng(1)
     outcomes = play(rng, rng.normal(0, 100, 6), draw_tables(rng, 6, 4, 400), DUPLICATE)
@@ -69,6 +70,7 @@ def test_rating_intervals_agree_with_resampling_boards():
     assert widths == pytest.approx(2 * 1.96 * np.std(fits, axis=0), rel=0.1)
 
 
+@pytest.mark.slow
 def test_chance_stronger_is_calibrated():
     rng = np.random.default_rng(2)
     sure = 0

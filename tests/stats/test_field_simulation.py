@@ -7,6 +7,7 @@ from benchmarks.field_simulation import FIELDS, errors
 from benchmarks.statistics_simulation import most_errors
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sides", [2, 4])
 @pytest.mark.parametrize("field", FIELDS)
 @pytest.mark.parametrize(("pair", "bounds"), [("unlike", (0, 100)), ("alike", (-60, 0))])

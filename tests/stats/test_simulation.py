@@ -5,6 +5,8 @@ import pytest
 from benchmarks import statistics_simulation as simulation
 from benchmarks.statistics_simulation import DUPLICATE, FRESH, SIDES, TWINS
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("sides", SIDES)
 @pytest.mark.parametrize(

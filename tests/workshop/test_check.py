@@ -12,9 +12,9 @@ from tests.workshop.benches import checked, processes_marked, quirky, with_statu
 WAITING_QUIRKS = {"no-flush": 1, "lost-output": 1, "late-flush": 1, "slow-start": 0}
 
 
-@pytest.fixture(scope="module", autouse=True)
+@pytest.fixture(scope="module")
 def waiting():
-    """These bots make `check` wait without working, so they do it beside the other tests."""
+    """These bots make `check` wait without working, so they all do it at once."""
     with ThreadPoolExecutor(len(WAITING_QUIRKS)) as pool:
         yield {q: pool.submit(checked, quirky(q), status=s) for q, s in WAITING_QUIRKS.items()}
 
@@ -44,6 +44,7 @@ def test_a_case_that_the_bot_makes_impossible_is_skipped_with_the_reason():
     assert "it bid in every hand" in found["checks"]["thrown-in"]["detail"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("quirk", "name", "detail", "advice"),
     [
@@ -167,6 +168,7 @@ def test_a_bad_match_file_is_bad_usage(tmp_path):
     assert "did you mean `players`" in arbiter("check", "greedy", "--match", match, status=2).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("quirk", "name", "detail"),
     [
@@ -184,6 +186,7 @@ def test_a_bot_that_does_not_flush_is_told_so(waiting, quirk, name, detail):
     assert checks["hoyle"]["detail"] == f"fix {name} first"
 
 
+@pytest.mark.slow
 def test_a_bot_that_is_slow_to_load_gets_its_time(waiting):
     assert with_status(waiting["slow-start"].result(), "skip") == []
 
@@ -194,6 +197,7 @@ def test_a_crash_in_a_scene_gets_advice_about_the_crash_first():
     assert "! gave up: never-pitches" in check["lines"]
 
 
+@pytest.mark.slow
 def test_a_slow_bot_is_not_told_to_flush(tmp_path):
     match = write_match(tmp_path, clock={"move": "50ms", "bank": "100ms"}, bots=["greedy"])
     slow = shlex.join(["sh", "-c", "read x; echo ready; sleep 100"])

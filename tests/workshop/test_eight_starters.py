@@ -6,6 +6,8 @@ from tests.starters.test_starters import TOOLCHAINS
 from tests.support import arbiter, require, require_sandbox, run_match, standings
 from tests.workshop.benches import checked, with_status
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("language", TOOLCHAINS)
 def test_a_starter_passes_every_check(language, tmp_path):

@@ -13,6 +13,8 @@ import pytest
 
 from tests.support import ARBITER, ROOT, arbiter, require
 
+pytestmark = pytest.mark.slow
+
 
 def blocks(page, language="sh"):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.S)

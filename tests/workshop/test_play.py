@@ -13,6 +13,8 @@ from arbiter.rules.cards import DECK
 from tests.support import ARBITER, arbiter, export, standings
 from tests.workshop.benches import processes_marked, quirky
 
+pytestmark = pytest.mark.slow
+
 PROMPT = r"Your (bid|card) \((.*?)\)\? "
 EVERY_MOVE = "\n".join(["p", "2", *DECK] * 400)
 

@@ -11,6 +11,8 @@ import pytest
 from tests.support import ARBITER, arbiter, export, require_sandbox, standings, wait_until
 from tests.workshop.repositories import FIRST_OPTION, LAST_OPTION, bot_in, commit, write
 
+pytestmark = pytest.mark.slow
+
 QUICK = ("--players", 2, "--jobs", 1, "--seed", "a seed", "--out", "run")
 WIDE = (*QUICK, "--elo1", 400)
 

@@ -23,6 +23,8 @@ from tests.support import (
 )
 from tests.workshop.dial import BUILD, tune, words_to_tune, write_dial
 
+pytestmark = pytest.mark.slow
+
 JSON = ("--format", "json")
 
 
