@@ -34,14 +34,15 @@ def git_url_of(source):
 
 
 @pytest.mark.parametrize("requirement_of", [wheel_of, git_url_of])
-def test_an_installed_arbiter_plays_a_match_anywhere(tmp_path, requirement_of):
+def test_an_installed_arbiter_plays_a_match_anywhere(tmp_path, requirement_of, monkeypatch):
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or each command compiles anew
     source, elsewhere = tmp_path / "source", tmp_path / "else where"
     source.mkdir()
     elsewhere.mkdir()
     for name in SHIPPED:
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / name)
-    call(sys.executable, "-m", "venv", "env", cwd=tmp_path)
-    pip = (tmp_path / "env/bin/pip", "install", "--no-compile")
+    call(sys.executable, "-m", "venv", "--without-pip", "env", cwd=tmp_path)
+    pip = (sys.executable, "-m", "pip", "--python", "env", "install", "--no-compile")
     call(*pip, requirement_of(source), cwd=tmp_path)
     shutil.rmtree(source)
 

@@ -110,7 +110,7 @@ def test_a_knockout_ranks_by_round_reached_and_cannot_be_extended(tmp_path):
 
 
 def test_standings_can_be_read_while_a_run_is_going(tmp_path):
-    match = write_match(tmp_path, bots=["greedy", "random"], players=2, games=1_000_000)
+    match = write_match(tmp_path, bots=["greedy", "random"], players=2, games=100_000)
     command = [*ARBITER, "run", match, "--out", "run", "--jobs", "1"]
     with subprocess.Popen(command, cwd=tmp_path) as run:
         try:

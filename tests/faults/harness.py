@@ -139,7 +139,8 @@ def play(folder, bots, *flags, status=0, **settings):
 
 def refused(folder, bots, *flags, env=None, **settings):
     """The message of a run that is refused before any game."""
-    done = arbiter(*run_words(folder, bots, *flags, **settings), cwd=folder, status=2, env=env)
+    options = {"env": env} if env else {}  # any option costs the warm start
+    done = arbiter(*run_words(folder, bots, *flags, **settings), cwd=folder, status=2, **options)
     assert not (folder / "run").exists()
     return done.stderr
 

@@ -38,11 +38,16 @@ def site(league):
 # Playwright keeps an event loop running in this thread, which other tests must not inherit.
 @pytest.fixture(scope="module")
 def browser():
+    """One window of Chromium. A test gets a tab of it, which costs much less than a window."""
     require("chromium")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        yield browser
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-gpu"]
+        )
+        window = browser.new_context()
+        window.new_page()  # a window closes with its last tab
+        yield window
         browser.close()
 
 
@@ -77,4 +82,5 @@ def _checked_page(browser, allowed):
     page.on("request", check_request)
     yield page
     page.close()
+    browser.clear_permissions()
     assert problems == []

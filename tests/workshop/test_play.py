@@ -42,6 +42,7 @@ def test_a_whole_game_with_a_typo_and_an_illegal_card(tmp_path):
     typed, refused = [], 0
     flags = ("--bot", "greedy", "--players", 3, "--seat", 1, "--seed", "a game")
     with on_a_terminal(tmp_path, *flags) as child:
+        child.delaybeforesend = None  # each line waits for its prompt
         child.expect("Your bid")
         child.sendline("pss")
         child.expect("Not `pss`: a bid is `pass` or a number from 1 to 4")
