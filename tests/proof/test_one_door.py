@@ -17,7 +17,9 @@ from tests.support import arbiter
 NEW_FIELDS = {
     "arbiter/match/model.py": {
         '    """False for a version that was replaced or retired."""': '    of_who: str = ""',
-        '    """What was inferred or left out when its entry was read."""': '    of_files: str = ""',
+        '    """What was inferred or left out when its entry was read."""': (
+            '    of_files: str = ""'
+        ),
         '    """Whether it gets a new process for every game."""': '    of_terms: str = ""',
         '    """The people of a class list who handed in nothing."""': '    of_match: str = ""',
     },
@@ -25,8 +27,6 @@ NEW_FIELDS = {
         "    built_here: bool": '    of_run: str = ""\n    built_here: bool'
     },
     "arbiter/runs/stored/history.py": {"ine, ...]": 'ine, ...]\n    of_start: str = ""'},
-        "[Machine, ...]\n": '[Machine, ...]\n    of_start: str = ""\n'
-    },
     "arbiter/transcript/lines.py": {
         'evidence: str = ""': 'evidence: str = ""\n    of_it: str = ""'
     },
