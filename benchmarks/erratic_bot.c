@@ -1,8 +1,10 @@
 /* A bot that answers at once, and whose strength is its argument: the percentage of its moves that
-   it makes at random. For the others it takes the first option, so it bids only when it must. */
+   it makes at random. For the others it takes the first option, so it bids only when it must.
+   A second argument makes it compute for that many milliseconds before each move. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 int main(int count, char **arguments) {
     static char line[65536];
@@ -13,6 +15,9 @@ int main(int count, char **arguments) {
             char *id = strtok(line + 4, " ");
             strtok(NULL, " ");
             char *move = strtok(strtok(NULL, " \n"), ","), *other;
+            clock_t until = count > 2 ? clock() + atol(arguments[2]) * CLOCKS_PER_SEC / 1000 : 0;
+            while (until && clock() < until) {
+            }
             if (rand() % 100 < percent)
                 for (int seen = 2; (other = strtok(NULL, ",")); seen++)
                     if (rand() % seen == 0) move = other;

@@ -10,6 +10,7 @@ with 1 if a figure misses its target.
 import argparse
 import math
 import sys
+from collections import Counter
 from copy import copy
 from dataclasses import dataclass
 from functools import cache
@@ -18,7 +19,8 @@ import msgspec
 import numpy as np
 
 from arbiter.formats.round_robin import RoundRobin
-from arbiter.league.planning import plan_round
+from arbiter.league.playing.contenders import Knowledge
+from arbiter.league.playing.planning import first_games, general_round, placing_round
 from arbiter.runs.league.placing import is_settled
 from arbiter.schedule.tables import Field, Table
 from arbiter.stats.estimates import Estimate, Estimates
@@ -33,12 +35,14 @@ MOST_SHARE, LEAST_COVERAGE = 0.1, 0.92
 
 
 class Season:
-    """Plays rounds as `league play` does."""
+    """Plays rounds as `league play` does, but plans each from all the results before it."""
 
     def __init__(self, top: int | None, truth: Floats, run: int) -> None:
         self._top, self._seed = top, f"run {run}"
         self.played = Games(truth, np.random.default_rng([SEED, 3, run]))
         self.estimates = self.played.final()
+        self.earlier: dict[int, int] = {}
+        """For a new version, the one that it replaces."""
         self._boards_left = 0
 
     @property
@@ -47,13 +51,24 @@ class Season:
 
     def play_round(self, games: int) -> None:
         """`games` is that of `league play`, which is called again whenever it has spent them."""
-        bots = range(len(self.played.truth))
-        field = Field(len(bots), SIDES, games, True, self._seed)
-        self._boards_left = self._boards_left or math.ceil(games * len(bots) / SIDES**2)
-        plan = plan_round(field, bots, self.estimates, self._top, self._boards_left)
-        self.played.play(plan.tables(field, self.played.tables))
-        self._boards_left -= plan.boards
+        tables, bots = self.played.tables, self.active
+        field = Field(len(self.played.truth), SIDES, games, True, self._seed)
+        boards = self._boards_left = self._boards_left or math.ceil(games * len(bots) / SIDES**2)
+        scheduled = Counter({bot: each.games for bot, each in enumerate(self.estimates.bots)})
+        contenders = Knowledge(self.estimates, self._top).contenders(bots, scheduled, self.earlier)
+        if tables and not all(scheduled[bot] for bot in bots):
+            plan = first_games(field, contenders, boards)
+        else:
+            plan = placing_round(field, contenders, boards) or general_round(
+                field, contenders, boards
+            )
+        self.played.play(plan.tables(field, tables))
+        self._boards_left = max(0, boards - plan.all_boards)
         self.estimates = self.played.final()
+
+    @property
+    def active(self) -> list[int]:
+        return [bot for bot in range(len(self.played.truth)) if bot not in self.earlier.values()]
 
     def play_games(self, games: int) -> None:
         self.play_round(games)
@@ -130,6 +145,25 @@ def place(lengths: list[int], runs: int) -> list[Placing]:
     ]
 
 
+def resubmit(run: int, bots: int = 16, new: int = 6) -> tuple[int, float]:
+    """The games until a young league's new versions are placed, and the share that is covered."""
+    season, rng = Season(None, strengths(bots, run), run), np.random.default_rng([SEED, 5, run])
+    season.play_games(60)
+    for old in range(new):
+        season = season.joined_by(season.played.truth[old] + rng.normal(0, SPREAD / 3), rng)
+        season.earlier = season.earlier | {bots + old: old}
+    before, is_active = season.games, np.isin(range(bots + new), season.active)
+    while True:
+        season.play_round(20)
+        shown = season.estimates.measured_from(list(is_active)).bots[bots:]
+        if max(each.margin for each in shown) <= PLACED_ELO:
+            truth = season.played.truth[bots:] - season.played.truth[is_active].mean()
+            pairs = zip(shown, truth, strict=True)
+            return season.games - before, np.mean(
+                [e.rating_ci[0] <= t <= e.rating_ci[1] for e, t in pairs]
+            )
+
+
 def settle(top: int | None, run: int, bots: int = BOTS) -> int:
     """The games that a new league plays before `league play --forever` rests."""
     season = Season(top, strengths(bots, run), run)
@@ -154,6 +188,9 @@ def main() -> None:
             )
         misses += ["saving"] * any(each.mean > MOST_SHARE * round_robin.mean for each in leagues)
         misses += ["coverage"] * any(each.coverage < LEAST_COVERAGE for each in leagues)
+        games, coverage = np.mean(list(map(resubmit, range(options.runs))), axis=0)
+        print(f"| 6 of 16 resubmit | {games:,.0f} | | | {coverage:.1%} |")
+        misses += ["coverage"] * bool(coverage < LEAST_COVERAGE)
     if options.seasons:
         print("\n| `top` | median games until settled | least | most |", flush=True)
         for top in (None, 8, 1):

@@ -121,7 +121,9 @@ def test_a_released_league_is_played_on_from_its_own_snapshots(tmp_path):
 @pytest.mark.parametrize("file", ["league.json", "rulings.json"])
 def test_a_league_of_a_later_format_is_refused(file, tmp_path):
     league = shutil.copytree(ROOT / "tests/samples/league-1/league", tmp_path / "league")
-    (league / file).write_text(json.dumps(json.loads((league / file).read_text()) | {"version": 2}))
+    (league / file).write_text(
+        json.dumps(json.loads((league / file).read_text()) | {"version": 99})
+    )
     assert f"{file}: a newer pitch-arbiter" in arbiter("standings", league, status=2).stderr
 
 

@@ -15,6 +15,7 @@ from arbiter.cli.common import InOrderOfUse, Interrupted, tell
 from arbiter.cli.disqualify import disqualify
 from arbiter.cli.export import export
 from arbiter.cli.games import games
+from arbiter.cli.grades import grades
 from arbiter.cli.init import init
 from arbiter.cli.league import league
 from arbiter.cli.new import new
@@ -47,6 +48,7 @@ COMMANDS = (
     watch,
     verify,
     export,
+    grades,
     disqualify,
     seal,
     new,

@@ -22,7 +22,9 @@ public_option = click.option(
     help="Like --public, plus this bot's own output and a replay of each of its games.",
 )
 @click.option(
-    "--for-each", is_flag=True, help="Write that report for every entrant, into DIR/NAME."
+    "--for-each",
+    is_flag=True,
+    help="For every entrant, into DIR/NAME: the standings, and their own pages and games.",
 )
 @click.option(
     "--reveal",
@@ -75,7 +77,7 @@ def report(
             raise click.UsageError("choose one of --public, --for and --for-each")
         with reading(folder, warn) as run:
             each = Views(run, exclude).of_each_entrant()
-            for own in write_each_report(each, all_replays, out or folder / "reports"):
+            for own in write_each_report(each, out or folder / "reports"):
                 click.echo(printable(str(own / FRONT_PAGE)))
         tell("Each report holds that bot's own output. Give each only to its entrant.")
         return

@@ -8,13 +8,15 @@ from pathlib import Path
 from arbiter.config.finalists import finalists
 from arbiter.config.items import Item, Settings, entry_path, resolve
 from arbiter.config.names import name_from_file, name_of_command
-from arbiter.config.patterns import Matches, match_patterns, named_twice
-from arbiter.entries.intake.inbox import Submission, name_of_entry
+from arbiter.config.patterns import Found, Matches, match_patterns, named_twice
+from arbiter.entries.intake.attempts import Attempt, Attempts, attempts_of
+from arbiter.entries.intake.inbox import Sender, name_of_entry
 from arbiter.entries.intake.kinds import no_such_entry
 from arbiter.entries.surroundings import Surroundings
 from arbiter.entries.versions import with_entry
 from arbiter.errors import EntryError, InputError
 from arbiter.match.model import MAX_BOTS, Bot, Dropped, Identity, Origin, Terms
+from arbiter.match.people import Entrant
 
 SAY_SANDBOX = (
     "these may be strangers' programs, so the file must say `sandbox: true` to confine them, or "
@@ -32,19 +34,24 @@ class Entrants:
         self._is_house = False
         self._entries: list[Bot | Dropped] = []
         self._given_names: dict[str, tuple[int, Item]] = {}
+        self._people: dict[int, Entrant] = {}
+        """By the index of an entry."""
+        self._absent: dict[str, Entrant] = {}
         self.notes: list[str] = []
         self.sources: list[Path] = []
-        """Class lists and earlier runs."""
+        """Earlier runs."""
+        self.class_lists: list[Path] = []
         self.missing: list[str] = []
 
     def add_all(self, items: Sequence[Item]) -> None:
         matches = self._look(items)
         for at, problem in matches.empty.items():
             raise items[at].error("each", problem)
-        self.missing += matches.missing
+        self.missing += [each.name for each in matches.missing]
+        self._absent |= {each.name: Entrant(each.members) for each in matches.missing}
         for at, item in enumerate(items):
-            for submission, path, settings in matches.found.get(at, ()):
-                self._add_entry(submission, path, settings, item)
+            for found in matches.found.get(at, ()):
+                self._add_found(found, item)
             self._add_listed(item, matches)
 
     def add_only_listed(self, items: Sequence[Item]) -> None:
@@ -62,8 +69,8 @@ class Entrants:
         counted = (e for e in self._entries if not (isinstance(e, Dropped) and e.is_optional))
         return next(counted, None)
 
-    def finish(self) -> tuple[tuple[Bot, ...], tuple[Dropped, ...]]:
-        """The bots and the dropped entrants, with -2, -3 on the default names that repeat."""
+    def finish(self) -> tuple[tuple[Bot, ...], tuple[Dropped, ...], dict[str, Entrant]]:
+        """The bots, the dropped, and who they are. Default names that repeat get -2, -3."""
         given = {index for index, _ in self._given_names.values()}
         taken = set(self._given_names)
         for index, entry in enumerate(self._entries):
@@ -76,6 +83,7 @@ class Entrants:
         return (
             tuple(entry for entry in self._entries if isinstance(entry, Bot)),
             tuple(entry for entry in self._entries if isinstance(entry, Dropped)),
+            self._absent | {self._entries[at].name: each for at, each in self._people.items()},
         )
 
     def _look(self, items: Sequence[Item]) -> Matches:
@@ -84,7 +92,7 @@ class Entrants:
                 raise item.error("from" if item.each is None else "each", SAY_SANDBOX)
         matches = match_patterns(items, self._folder)
         self.notes += matches.notes
-        self.sources += matches.class_lists
+        self.class_lists += matches.class_lists
         return matches
 
     def _add_listed(self, item: Item, matches: Matches) -> None:
@@ -99,7 +107,7 @@ class Entrants:
             self._append(settings.bot(self._who(item, item.builtin), builtin=item.builtin), item)
         elif item.dir is not None:
             path = entry_path(self._folder, item.dir)
-            self._add_entry(Submission(path, name_of_entry(path)), path, item.settings, item)
+            self._add_entry(Sender(name_of_entry(path)), Attempt(path), item.settings, item)
         elif command := settings.recipe.command:
             self._append(
                 settings.bot(self._who(item, name_of_command(command)), self._folder), item
@@ -114,11 +122,15 @@ class Entrants:
 
     def _add_finalists(self, item: Item, source: Path, terms: Terms) -> None:
         try:
-            chosen = finalists(source, item.top, item.left_out, self.notes)
+            chosen = finalists(source, item.top, item.left_out, item.as_of)
         except InputError as error:
             raise item.error("from", str(error)) from None
         self.sources.append(source)
-        for bot in chosen:
+        self.notes += chosen.notes
+        self.class_lists += map(Path, chosen.class_lists)
+        self.missing += chosen.missing
+        self._absent |= chosen.entrants
+        for bot in chosen.bots:
             self._claim_name(bot.name, item, "from")
             self._append(Bot(replace(bot.who, is_house=self._is_house), bot.files, terms), item)
 
@@ -127,8 +139,20 @@ class Entrants:
             raise named_twice(name, self._given_names[name][1], item, key)
         self._given_names[name] = (len(self._entries), item)
 
-    def _add_entry(self, submission: Submission, path: Path, own: Settings, item: Item) -> None:
-        who = self._who(item, name_from_file(submission.name) or "bot", submission.alias)
+    def _add_found(self, found: Found, item: Item) -> None:
+        attempts = (
+            Attempts([Attempt(found.instead)]) if found.instead else attempts_of(found.sender.files)
+        )
+        self.notes += attempts.notes()
+        latest = attempts.in_order[-1]
+        if found.sender.members:
+            notes = ("its entry is marked LATE, and plays",) * latest.is_marked_late
+            self._people[len(self._entries)] = Entrant(found.sender.members, notes)
+        self._add_entry(found.sender, latest, found.settings, item)
+
+    def _add_entry(self, sender: Sender, attempt: Attempt, own: Settings, item: Item) -> None:
+        who = self._who(item, name_from_file(sender.name) or "bot", sender.alias)
+        path = entry_path(self._folder, attempt.path)
         bot, place = own.over(self._usual).bot(who, path), item.key_places.get("dir", item.place)
         entry: Bot | Dropped = bot
         try:
@@ -136,13 +160,13 @@ class Entrants:
                 raise item.error("dir", no_such_entry(path))
             is_handed_in = item.each is not None and path != self._folder
             if is_handed_in or not (os.path.isdir(path) and bot.files.command):
-                origin = Origin(str(path), bot.files.recipe, submission.is_optional)
+                origin = Origin(str(path), bot.files.recipe, sender.is_optional, attempt.parts)
                 entry = bot.with_files(with_entry(bot.files, origin, Surroundings()))
         except InputError as error:
-            if not (self._skip_broken or submission.is_optional):
+            if not (self._skip_broken or sender.is_optional):
                 has_no_line = isinstance(error, EntryError) and place.line
                 raise (place.error("bots", str(error)) if has_no_line else error) from None
-            entry = replace(bot.dropped(str(error)), is_optional=submission.is_optional)
+            entry = replace(bot.dropped(str(error)), is_optional=sender.is_optional)
         self._append(entry, item)
 
     def _append(self, entry: Bot | Dropped, item: Item) -> None:

@@ -2,8 +2,9 @@
 
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,14 @@ _EXCLUDED_KEYS = {
     "each": ("name", "command", "dir", "build"),
     "from": ("name", "command", "dir", "build", "builtin", "each", "env", "snapshot"),
 }
-_GOES_WITH = {"roster": ("each",), "except": ("each", "from"), "top": ("from",)}
+_AS_GIVEN = ("name", "builtin", "dir", "each", "roster", "teams", "top", "as_of")
+_GOES_WITH = {
+    "roster": ("each",),
+    "except": ("each", "from"),
+    "top": ("from",),
+    "teams": ("each",),
+    "as_of": ("from",),
+}
 
 
 @dataclass(frozen=True)
@@ -89,9 +97,11 @@ class Item:
     dir: str | None = None
     each: str | None = None
     roster: str | None = None
+    teams: str | None = None
     source: str | None = None
     """The key `from`."""
     top: int | None = None
+    as_of: datetime | None = None
     left_out: tuple[str, ...] = ()
     """The key `except`."""
 
@@ -122,8 +132,24 @@ def item_of(located: Located, folder: Path) -> Item:
         places,
         source=values.get("from"),
         left_out=tuple(name.value for name in values.get("except", ())),
-        **{key: values.get(key) for key in ("name", "builtin", "dir", "each", "roster", "top")},
+        **{key: values.get(key) for key in _AS_GIVEN},
     )
+
+
+def with_class_list(items: Iterable[Item], values: Values) -> list[Item]:
+    """The `roster` and `teams` at the top of a file hold for each `each` that has no list."""
+    if "teams" in values and "roster" not in values:
+        raise values.nodes["teams"].error("teams", "only goes with `roster`")
+    completed = []
+    for item in items:
+        if item.each is not None and item.roster is None:
+            item = replace(
+                item, roster=values.get("roster"), teams=item.teams or values.get("teams")
+            )
+        if item.teams and item.roster is None:
+            raise item.error("teams", "only goes with `roster`")
+        completed.append(item)
+    return completed
 
 
 def _check_keys(values: Values) -> None:

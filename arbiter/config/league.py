@@ -1,16 +1,17 @@
 """A league's match file. The league keeps its text, and each command reads that once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 
 from arbiter.config.entrants import SAY_SANDBOX, Entrants, check_has_time
-from arbiter.config.items import Item, Settings, item_of
+from arbiter.config.items import Item, Settings, item_of, with_class_list
 from arbiter.config.load import folder_of, format_of, locating, match_of, read_values
 from arbiter.config.terms import settings_for, spelled_out
 from arbiter.entries.bot_file import MAX_FILE_MIB
 from arbiter.formats.adaptive import Adaptive
 from arbiter.formats.round_robin import RoundRobin
-from arbiter.inputs.document import parse_document
+from arbiter.inputs.document import Node, parse_document
 from arbiter.inputs.kinds import Values
 from arbiter.inputs.text import read_text
 from arbiter.match.model import Match
@@ -25,6 +26,11 @@ class LeagueTerms:
     """What the paths in the items are relative to."""
     usual: Settings
     items: tuple[Item, ...]
+    roster: str | None = None
+    """The class list at the top of the file."""
+    teams: str | None = None
+    deadline: datetime | None = None
+    games: int | None = None
 
     def settings_for(self, name: str, path: str) -> Settings:
         """For an entry that no `each` has found."""
@@ -38,17 +44,21 @@ class LeagueFile:
 
     def __init__(self, path: Path, text: str) -> None:
         self.path, self.text = path, text
-        self._values = values = read_values(parse_document(text, str(path)), {})
-        items = tuple(spelled_out(values["bots"], path.parent))
-        self.terms = LeagueTerms(path.parent, Settings.of_match(values), items)
+        root = parse_document(text, str(path))
+        if isinstance(root.value, dict) and "bots" not in map(str.lower, root.value):
+            root = replace(root, value={**root.value, "bots": Node([], str(path), 1)})
+        self.values = values = read_values(root, {})
+        items = tuple(with_class_list(spelled_out(values["bots"], path.parent), values))
+        of_people = (values.get(key) for key in ("roster", "teams", "deadline", "games"))
+        self.terms = LeagueTerms(path.parent, Settings.of_match(values), items, *of_people)
 
     @classmethod
     def read(cls, path: Path) -> "LeagueFile":
         return cls(folder_of(path) / path.name, read_text(path, MAX_FILE_MIB))
 
-    def match(self) -> Match:
+    def match(self, opens_seal: bool = True) -> Match:
         """The league's settings, with the bots that are listed one by one."""
-        values, terms = self._values, self.terms
+        values, terms = self.values, self.terms
         format = _format_of(values)
         if terms.usual.sandbox is None and not any(item.is_for_many for item in terms.items):
             problem = f"a league takes more bots later; {SAY_SANDBOX}"
@@ -57,15 +67,16 @@ class LeagueFile:
             name = item.name or item.each or "this bot"
             check_has_time(name, item.settings.over(terms.usual).terms, item)
         entrants = Entrants(terms.usual, terms.folder, skip_broken=False)
-        entrants.add_only_listed([item_of(each, terms.folder) for each in values["bots"]])
-        match = match_of(values, format, entrants, self.path)
+        items = (item_of(each, terms.folder) for each in values["bots"])
+        entrants.add_only_listed(with_class_list(items, values))
+        match = match_of(values, format, entrants, self.path, is_rehearsal=not opens_seal)
         with locating(values):
             check_values(match)
         return match
 
     def check_anchor(self, match: Match, names: list[str]) -> None:
         """The anchor may be one of the entries, so this comes once their names are known."""
-        with locating(self._values):
+        with locating(self.values):
             check_anchor(match.anchor, names)
 
 

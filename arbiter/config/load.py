@@ -12,7 +12,7 @@ import msgspec
 
 from arbiter.config.deals import read_deals
 from arbiter.config.entrants import Entrants
-from arbiter.config.items import Settings, item_of, resolve
+from arbiter.config.items import Settings, item_of, resolve, with_class_list
 from arbiter.config.names import bare_bot, name_from_file
 from arbiter.config.schema import match_section
 from arbiter.config.terms import items_of_contest, settings_for
@@ -61,11 +61,13 @@ def load_match(
     format = format_of(values, DEFAULT_FORMAT.name)
 
     home = here if bots else folder
-    items = [item_of(each, home) for each in values["bots"]]
+    items = with_class_list((item_of(each, home) for each in values["bots"]), values)
     for at, settings in enumerate(terms):
         items[at] = replace(items[at], settings=items[at].settings.over(settings))
     entrants = Entrants(Settings.of_match(values), home, skip_broken)
     entrants.add_all(items)
+    if "deadline" in values and not (bots or is_rehearsal):
+        entrants.notes.append("only a league keeps to `deadline`; in this run every entry plays")
     if "field" in values and not format.has_house:
         raise values.nodes["field"].error("field", "only goes with `format: benchmark`")
     if not is_rehearsal:
@@ -106,7 +108,7 @@ def match_of(
     is_entrant: bool = False,
 ) -> Match:
     folder = folder_of(path)
-    field, dropped = entrants.finish()
+    field, dropped, people = entrants.finish()
     settings: dict[str, Any] = {key: values[key] for key in _AS_GIVEN if key in values}
     settings.setdefault("games", format.default_games)
     players = settings.get("players", Match.players)
@@ -128,10 +130,12 @@ def match_of(
         mounts=tuple(_mount(folder, mount) for mount in values.get("mounts", [])),
         format=format,
         dropped=dropped,
-        sources=tuple(map(str, [*sources, *entrants.sources])),
+        sources=tuple(map(str, [*sources, *entrants.class_lists, *entrants.sources])),
         python=_python(folder, values, entrants.notes if is_rehearsal and is_entrant else None),
         notes=tuple(entrants.notes),
         missing=tuple(entrants.missing),
+        entrants=people,
+        class_lists=tuple(dict.fromkeys(map(str, entrants.class_lists))),
         **settings,
     )
 

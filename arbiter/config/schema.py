@@ -17,6 +17,7 @@ from arbiter.inputs.kinds import (
     Text,
     Whole,
 )
+from arbiter.inputs.times import Moment
 from arbiter.match.builtins import BUILTINS
 from arbiter.match.model import MAX_BOTS, MAX_GAMES, MAX_NAME, USUAL_MAX_ALIVE
 from arbiter.rules.options import CHOICES, ON_FAULT, PLAYERS, PRESETS
@@ -73,6 +74,10 @@ _LIMITS = Section(
         ),
         "processes": (Whole(1, 100_000), "Processes and threads of a confined bot. Default: 64."),
         "cores": (Whole(1, 1024), "Cores that a bot may use. Default: 1."),
+        "disk": (
+            Quantity(_SIZE_UNITS, "200MiB or 2GiB", "1MiB", "64TiB"),
+            "What the build of a snapshot may add to its folder. Default: 2GiB.",
+        ),
         "stack": (
             Quantity(_SIZE_UNITS, "8MiB or 1GiB", "1MiB", "4GiB"),
             "Stack of a confined bot, and the least for an unconfined one. Default: 256MiB.",
@@ -88,9 +93,11 @@ BOT = Section(
         "dir": (Text(), "A folder, archive or source file. Without `command`, it is an entry."),
         "each": (Text(), "A pattern such as submissions/*: one bot for each entry."),
         "roster": (Text(), "With `each`: a CSV file of id, name and alias."),
+        "teams": (Text(), "With `roster`: the heading of the column that names each team."),
         "except": (ListOf(Text(), may_be_bare=True), "With `each` or `from`: names to leave out."),
         "from": (Text(), "A run or league, whose best bots are entered as they played there."),
         "top": (Whole(1, MAX_BOTS), "With `from`: how many. Default: all."),
+        "as_of": (Moment(), "With `from`: enter the versions that were active at this time."),
         "clock": (_CLOCK, "Time odds for this bot."),
         "limits": (_LIMITS, "Limits for this bot."),
         "sandbox": (Flag(), "Whether this bot is confined."),
@@ -139,6 +146,9 @@ def match_section() -> Section:
         ),
         "compress": (Flag(), "Gzip each finished transcript. Default: false."),
         **{key: about for each in FORMATS.values() for key, about in each.keys.items()},
+        "roster": (Text(), "The class list of a league, and of each `each` that names none."),
+        "teams": (Text(), "With `roster`: the heading of the column that names each team."),
+        "deadline": (Moment(), "In a league: later entries are kept, but do not play."),
         "field": (ListOf(BOT), "In a benchmark: the house bots that every bot plays against."),
         "bots": (ListOf(BOT), "List the bots, as in `bots: [greedy, random]`."),
     }

@@ -91,13 +91,27 @@ def hash_of(folder: Path, paths: list[str]) -> str:
     return whole.hexdigest()[:32]
 
 
+def digest_of(path: Path, is_foreign: Callable[[str], bool] = lambda path: False) -> str:
+    """The SHA-256 of a file, or the hash of a folder's contents. Nothing is unpacked."""
+    if path.is_dir():
+        return hash_of(path, contents_of(path, is_foreign))
+    try:
+        return _sha256(path)
+    except OSError as error:
+        raise unreadable(error) from None
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def _describe(path: Path) -> bytes:
     if path.is_symlink():
         return b"link " + os.fsencode(os.readlink(path))
     if path.is_dir():
         return b"folder"
-    with path.open("rb") as file:
-        return b"file " + hashlib.file_digest(file, "sha256").hexdigest().encode()
+    return b"file " + _sha256(path).encode()
 
 
 def copy_contents(source: Path, paths: list[str], target: Path, mode: int = 0o644) -> None:

@@ -14,9 +14,13 @@ from arbiter.match.model import Bot
 from arbiter.runs.location import SNAPSHOTS
 
 
-def keep_snapshots(bots: Iterable[Bot], run: Path, store: Store) -> None:
+def snapshots_of(bots: Iterable[Bot]) -> set[str]:
+    return {bot.files.snapshot for bot in bots if bot.files.snapshot}
+
+
+def keep_snapshots(names: Iterable[str], run: Path, store: Store) -> None:
     """Copy from the store whatever the run folder lacks, or has only in part."""
-    for name in {bot.files.snapshot for bot in bots if bot.files.snapshot}:
+    for name in names:
         kept, draft = run / SNAPSHOTS / name, run / SNAPSHOTS / ".draft"
         if not _is_whole(kept):
             with writing(kept):

@@ -18,6 +18,7 @@ from arbiter.match.model import Bot, Files
 from arbiter.process.blame import trial_of
 from arbiter.process.build import ensure_sandbox_works, run_to_end, strip_setuid
 from arbiter.process.diagnosis import sandbox_note
+from arbiter.process.disk import DiskWatch
 from arbiter.process.program import BotError, Program, Timing
 from arbiter.referee.unit import seated
 
@@ -109,8 +110,11 @@ def _build(bot: Bot, around: Surroundings, copy: Build | None) -> str | None:
         may_write=True,
         as_nobody=False,
     )
+    disk = copy and DiskWatch(copy.folder, bot.terms.limits.disk)
     try:
-        run_to_end(replace(program, argv=argv, confinement=confinement), bot.terms.clock.build)
+        run_to_end(
+            replace(program, argv=argv, confinement=confinement), bot.terms.clock.build, disk
+        )
     except BotError as error:
         problem = (
             f"its build {error.reason}\n`{files.build}` in {files.dir} wrote:\n{error.evidence}"

@@ -14,7 +14,7 @@ import fcntl
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
@@ -81,6 +81,10 @@ class Store:
                 claim.touch()
         return self.sources(name).is_dir()
 
+    def release(self, name: str) -> None:
+        with suppress(OSError):
+            (_lease(self.root) / name).unlink()
+
     def take(self, folder: Path, is_foreign: Callable[[str], bool] = lambda path: False) -> str:
         """Make a snapshot of a folder, and return its name."""
         paths = contents_of(folder, is_foreign)
@@ -127,8 +131,8 @@ class Store:
         snapshots, builds = self.root.glob("snapshots/*"), self.root.glob("builds/*/*/built.json")
         return StoreSize(len(list(snapshots)), len(list(builds)), size)
 
-    def clear(self) -> None:
-        """Remove all that no live command uses."""
+    def clear(self, only: Container[str] | None = None) -> None:
+        """Remove all that no live command uses, or `only` these snapshots and what kills left."""
         if not self.root.is_dir():
             return
         with self.scratch() as trash, self.writing(), flocked(self.root, fcntl.LOCK_EX):
@@ -136,6 +140,9 @@ class Store:
             used = {path.name for lease in live for path in (lease, *lease.glob("*"))}
             kinds = ("leases", "builds", "snapshots")
             found = (path for kind in kinds for path in self.root.glob(f"{kind}/*"))
+            found = (
+                p for p in found if only is None or p.name in only or p.parent.name == "leases"
+            )
             # Each goes by a rename first, so that a kill leaves no half of one in place.
             for number, path in enumerate([path for path in found if path.name not in used]):
                 with suppress(FileNotFoundError):

@@ -18,7 +18,7 @@ _MOST_SCRIPT_BYTES = 2**16
 
 def with_entry(files: Files, origin: Origin, around: Surroundings) -> Files:
     """With the folder, command and build that the entry has now. Raises InputError."""
-    entry = read_entry(Path(origin.path), origin.given, around.store)
+    entry = read_entry(origin, around.store)
     wants = True if files.wants_snapshot is None and entry.needs_copy else files.wants_snapshot
     return Files(
         command=entry.recipe.command,

@@ -17,7 +17,7 @@ from arbiter.inputs.kinds import Kind
 from arbiter.schedule.tables import Field, Table
 
 if TYPE_CHECKING:
-    from arbiter.stats.estimates import Estimates
+    from arbiter.stats.estimates import Estimates, Ratings
 
 
 class BoardFault(NamedTuple):
@@ -83,7 +83,7 @@ class Situation:
     excluded: frozenset[int]
     is_complete: bool
     """Whether no more games are to come. A verdict is then in the past tense."""
-    estimates: "Estimates"
+    estimates: "Ratings"
     """From the counted tables."""
     inactive: frozenset[int] = frozenset()
     """In a league, the versions that were replaced or retired."""
@@ -132,6 +132,8 @@ class Judgement:
     placed: frozenset[int] | None = None
     """If the ranks go by a bracket: the bots that have played in it. They keep their ranks whoever
     is left out, so that nobody becomes the champion by that."""
+    unplaced: Sequence[int] | None = None
+    """In a league, the active versions whose ratings are still rough."""
 
 
 @dataclass(frozen=True)

@@ -6,67 +6,116 @@ the register names it, so a kill leaves either the whole version or none.
 """
 
 import os
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
+from arbiter.entries.contents import digest_of
+from arbiter.entries.intake.attempts import Attempt
 from arbiter.entries.intake.kinds import no_such_entry
 from arbiter.entries.surroundings import Surroundings
 from arbiter.entries.versions import read_again, with_entry, with_snapshot
 from arbiter.errors import EntryError, InputError
-from arbiter.league.recording import Outcome, changing, is_same, record_entry, register_of
+from arbiter.league.recording import (
+    HandIn,
+    Outcome,
+    changing,
+    record_entry,
+    register_of,
+    same_version,
+    why_no_room,
+)
 from arbiter.match.model import Bot, Dropped, Files, Origin
 from arbiter.runs.folder import RunFolder
+from arbiter.runs.league.submissions import Submission, new_id
 from arbiter.tournament.risks import warn_of_open_seal
 from arbiter.venues.choice import VenueOptions, open_venue
 from arbiter.venues.venue import build_and_start
 
 
-@dataclass(frozen=True)
-class HandIn:
-    """An entrant, and the files that they hand in."""
-
-    bot: Bot
-    """Under the entrant's plain name, with the settings that the match file has for it."""
-    path: Path | None = None
-    """The entry to read. Without one, the bot says where its files are."""
-    found_as: tuple[str, str] | None = None
-    """If an `each` has found it: its sender, and a hash that differs for other files."""
+def receipt_for(bot: Bot, path: Path | None, received: datetime) -> Submission:
+    """`path` is the file or folder that was sent, if the bot does not say that itself."""
+    path, sha256 = path or Path(bot.files.builtin or bot.files.entry_path or ""), None
+    if not bot.files.builtin and os.path.isfile(path):
+        with suppress(EntryError):
+            sha256 = digest_of(path)
+    return Submission(new_id(), bot.name, received, path.name, sha256)
 
 
 def admit(
     league: RunFolder, entries: Sequence[HandIn], where: VenueOptions, warn: Callable[[str], None]
 ) -> list[Outcome]:
-    """An entry that an `each` has found is left out if its name is retired or disqualified."""
-    checked = check_entries(league, entries, where, warn)
+    entries, read = read_entries(league, entries)
+    return record_entries(league, entries, try_entries(league, read, where, warn))
+
+
+def read_entries(
+    league: RunFolder, entries: Sequence[HandIn]
+) -> tuple[list[HandIn], list[Bot | Dropped | None]]:
+    """An entry that is rejected whatever it holds is not read, and has None."""
+    around = surroundings(league).with_rivals(each.bot.files.dir for each in entries)
+    entries = [_unless_closed(league, each) for each in entries]
+    return entries, [None if each.receipt.cause else read_bot(each, around) for each in entries]
+
+
+def to_try(league: RunFolder, read: Sequence[Bot | Dropped | None]) -> dict[int, Bot]:
+    """By their place, those that are no version yet. All get different names, as a venue needs."""
+    register, seen = register_of(league), Counter[str]()
+    bots = {}
+    for at, bot in enumerate(read):
+        if isinstance(bot, Bot) and not same_version(register, bot.name, bot.files):
+            seen[bot.name] += 1
+            bots[at] = (
+                bot.named(f"{bot.name} (entry {seen[bot.name]})") if seen[bot.name] > 1 else bot
+            )
+    return bots
+
+
+def try_entries(
+    league: RunFolder,
+    read: Sequence[Bot | Dropped | None],
+    where: VenueOptions,
+    warn: Callable[[str], None],
+) -> list[Bot | Dropped | None]:
+    """Build and start them. One that fails becomes a `Dropped`."""
+    checked, new = list(read), to_try(league, read)
+    if bots := list(new.values()):
+        warn_of_open_seal(league.setup.sealed, bots, warn)
+        around = surroundings(league).with_rivals(bot.files.dir for bot in bots)
+        with open_venue(bots, league.setup.players, where, warn) as venue:
+            failures = build_and_start(venue, bots, around)
+        for at, bot in enumerate(read):
+            if isinstance(bot, Bot) and at in new and (failure := failures.get(new[at].name)):
+                checked[at] = bot.dropped(failure.problem)
+    return checked
+
+
+def record_entries(
+    league: RunFolder, entries: Sequence[HandIn], checked: Sequence[Bot | Dropped | None]
+) -> list[Outcome]:
     outcomes = []
     with changing(league) as register:
-        closed = closed_names(league)
         for entry, bot in zip(entries, checked, strict=True):
-            if not (entry.found_as and bot.name in closed):
-                outcomes.append(record_entry(register, league.setup, bot, entry.found_as))
+            entry = _unless_closed(league, entry)  # the host may have been quicker
+            outcomes.append(record_entry(register, entry, None if entry.receipt.cause else bot))
     return outcomes
 
 
-def check_entries(
-    league: RunFolder, entries: Sequence[HandIn], where: VenueOptions, warn: Callable[[str], None]
-) -> list[Bot | Dropped]:
-    """Read each, and build and start it unless it is the same as its name's latest version."""
-    around = surroundings(league).with_rivals(each.bot.files.dir for each in entries)
-    read = [read_bot(each, around) for each in entries]
-    latest = register_of(league).latest_version
-    bots = [b for b in read if isinstance(b, Bot) and not is_same(b, latest(b.name))]
-    if not bots:
-        return read
-    warn_of_open_seal(league.setup.sealed, bots, warn)
-    with open_venue(bots, league.setup.players, where, warn) as venue:
-        failures = build_and_start(venue, bots, around.with_rivals(b.files.dir for b in bots))
-    return [
-        each.dropped(failures[each.name].problem)
-        if isinstance(each, Bot) and each.name in failures
-        else each
-        for each in read
-    ]
+def _unless_closed(league: RunFolder, entry: HandIn) -> HandIn:
+    """Only the host brings a retired name back, by adding an entry for it."""
+    name, register, receipt = entry.bot.name, register_of(league), entry.receipt
+    if receipt.cause:
+        return entry
+    if any(each.name == name for each in league.rulings.disqualified):
+        receipt = replace(receipt, cause="disqualified", detail=f"{name} is disqualified")
+    elif register.versions_of(name) and not (register.active_version(name) or entry.is_by_host):
+        receipt = replace(receipt, cause="retired", detail=f"{name} is retired")
+    elif problem := why_no_room(register, name):
+        receipt = replace(receipt, cause="refused", detail=problem)
+    return replace(entry, receipt=receipt)
 
 
 def read_bot(entry: HandIn, around: Surroundings) -> Bot | Dropped:
@@ -75,7 +124,7 @@ def read_bot(entry: HandIn, around: Surroundings) -> Bot | Dropped:
     if bot.files.builtin:
         return bot
     try:
-        files = _read_files(bot.files, entry.path, around)
+        files = _read_files(bot.files, entry.attempt, around)
     except InputError as error:
         return bot.dropped(str(error))
     try:
@@ -85,20 +134,13 @@ def read_bot(entry: HandIn, around: Surroundings) -> Bot | Dropped:
     return bot.with_files(replace(files, wants_snapshot=True))
 
 
-def _read_files(files: Files, path: Path | None, around: Surroundings) -> Files:
-    if path is None:
+def _read_files(files: Files, attempt: Attempt | None, around: Surroundings) -> Files:
+    if attempt is None:
         return read_again(files, around) if files.snapshot else files
-    if not os.path.exists(path):
-        raise EntryError(no_such_entry(path))
-    return with_entry(files, Origin(str(path), files.recipe), around)
+    if not os.path.exists(attempt.path):
+        raise EntryError(no_such_entry(attempt.path))
+    return with_entry(files, Origin(str(attempt.path), files.recipe, parts=attempt.parts), around)
 
 
 def surroundings(league: RunFolder) -> Surroundings:
     return Surroundings.of(league.match, league.path)
-
-
-def closed_names(league: RunFolder) -> set[str]:
-    """Those that are retired or disqualified."""
-    latest, bots = league.match.latest_versions(), league.match.bots
-    retired = {name for name, bot in latest.items() if not bots[bot].who.is_active}
-    return retired | {each.name for each in league.rulings.disqualified}

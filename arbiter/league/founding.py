@@ -8,10 +8,13 @@ from arbiter.entries.keeping import keep_snapshots
 from arbiter.entries.store import Store
 from arbiter.errors import InputError
 from arbiter.formats.adaptive import Adaptive
-from arbiter.league.admission import HandIn, check_entries
-from arbiter.league.inbox import changed_entries, look_at_inboxes
-from arbiter.league.recording import Outcome, record_entry
-from arbiter.league.sentences import has_failed, sentence_of
+from arbiter.inputs.times import now
+from arbiter.league.admission import read_entries, receipt_for, try_entries
+from arbiter.league.inbox import Inboxes
+from arbiter.league.intake import store_look
+from arbiter.league.people import look_around
+from arbiter.league.recording import HandIn, Outcome, record_entry, snapshots_in
+from arbiter.league.sentences import sentence_of
 from arbiter.match.model import missing_note
 from arbiter.runs.folder import RunFolder
 from arbiter.runs.league.register import Register
@@ -33,30 +36,35 @@ def found_league(
     match = file.match()
     listed = [bot.name for bot in match.bots]
     register = Register(listed=listed, match_file=str(file.path), match_text=file.text)
-    look = look_at_inboxes(file.terms, register)
-    file.check_anchor(match, [*listed, *look.entries])
+    look = look_around(file.terms, register)
+    file.check_anchor(match, [*listed, *look.found])
     check_unused(path)
     notes = tuple(dict.fromkeys([*match.notes, *look.notes]))
-    for note in (*notes, *map(missing_note, look.missing)):
-        observer.tell(f"note: {note}")
-    setup = replace(match.with_bots((), ()), notes=notes, seed=match.seed or new_seed())
+    setup = replace(
+        match.with_bots((), ()), notes=notes, seed=match.seed or new_seed(), entrants={}, missing=()
+    )
     assert isinstance(setup.format, Adaptive)
     league = RunFolder(
         setup, [], path=path, participants=register, rounds=PlannedRounds(setup.format)
     )
+    new = Inboxes(league, look).new_files()
+    missing = [name for name in look.members if name not in look.found] if look.found else ()
+    for note in (*notes, *new.notes, *map(missing_note, missing)):
+        observer.tell(f"note: {note}")
 
-    entries = [*map(HandIn, match.bots), *changed_entries(league, file.terms, look)]
+    entries = [HandIn(bot, None, receipt_for(bot, None, now())) for bot in match.bots]
+    entries += [replace(e, receipt=replace(e.receipt, received=now())) for e in new.entries]
     warn_of_weak_sandbox(replace(match, sealed=None), [e.bot for e in entries], observer.warn)
-    checked = check_entries(league, entries, where, observer.warn)
-    outcomes = [
-        record_entry(register, setup, bot, entry.found_as)
-        for entry, bot in zip(entries, checked, strict=True)
-    ]
+    entries, read = read_entries(league, entries)
+    checked = try_entries(league, read, where, observer.warn)
+    store_look(register, look, new)
+    outcomes = [record_entry(register, *each) for each in zip(entries, checked, strict=True)]
     for each in outcomes:
-        if has_failed(each) and each.name in (*listed, match.anchor):
-            is_broken = each.state == "broken"
-            cause = f"the bot {each.name} can't play: {each.problem}"
-            raise InputError(cause if is_broken else sentence_of(each))
+        if each.has_failed and (name := each.submission.entrant) in (*listed, match.anchor):
+            cause = f"the bot {name} can't play: {each.submission.detail}"
+            raise InputError(cause if each.submission.cause == "broken" else sentence_of(each))
+    league.change_setup(setup)
+    file.check_anchor(match, list(league.match.current_versions))
     with creating(league), editing(path):
-        keep_snapshots(register.versions, path, Store.of_user())
+        keep_snapshots(snapshots_in(register), path, Store.of_user())
     return outcomes

@@ -1,113 +1,183 @@
-"""Finding the entries that have changed since a league last looked at its `each` items."""
+"""Finding the files under a league's `each` items that it has not dealt with yet."""
 
 import hashlib
 import os
-from collections.abc import Mapping
+import time
+from collections.abc import Container, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import count
 from pathlib import Path
 
-from arbiter.config.items import Item
-from arbiter.config.league import LeagueTerms
-from arbiter.config.names import name_from_file
-from arbiter.config.patterns import Found, match_patterns
-from arbiter.entries.intake.inbox import Submission
-from arbiter.entries.intake.roster import MADE_UP
-from arbiter.errors import InputError
-from arbiter.league.admission import HandIn, closed_names, read_bot, surroundings
-from arbiter.league.recording import register_of
-from arbiter.match.model import MAX_BOTS, Bot, Identity
+from arbiter.config.items import entry_path
+from arbiter.config.patterns import Found
+from arbiter.entries.contents import contents_of, digest_of
+from arbiter.entries.intake.attempts import Attempt, Attempts, attempts_of
+from arbiter.entries.intake.file_names import FileName
+from arbiter.entries.intake.kinds import is_paper
+from arbiter.errors import EntryError
+from arbiter.inputs.times import now
+from arbiter.league.admission import read_bot, receipt_for, surroundings
+from arbiter.league.people import Look
+from arbiter.league.recording import HandIn, register_of, terms_of
+from arbiter.match.model import Bot, Identity
 from arbiter.runs.folder import RunFolder
-from arbiter.runs.league.register import Register
+from arbiter.runs.league.submissions import SeenFile
 
 
 @dataclass
-class Look:
-    """What a league's `each` items match now."""
+class NewFiles:
+    """What has changed under the `each` items."""
 
-    entries: dict[str, tuple[str, Found]] = field(default_factory=dict)
-    """By name: the sender, who is an id of a class list or a path, and their latest entry."""
-    aliases: dict[str, str] = field(default_factory=dict)
-    """By name, also of those who have handed in nothing."""
+    entries: list[HandIn] = field(default_factory=list)
+    """One entrant's are together, with the latest last."""
+    seen: dict[str, SeenFile] = field(default_factory=dict)
+    """Files that are no new entry, but that need not be read again."""
     notes: list[str] = field(default_factory=list)
-    missing: list[str] = field(default_factory=list)
 
 
-def look_at_inboxes(terms: LeagueTerms, register: Register) -> Look:
-    """A run numbers the names that repeat by their order. Here that would give one sender's ratings
-    to another when a file comes or goes, so a sender keeps the name that they first had.
-    """
-    matches = match_patterns(terms.items, terms.folder)
-    look = Look(notes=[*matches.empty.values(), *matches.notes], missing=matches.missing)
-    by_sender: dict[str, list[Found]] = {}
-    people: dict[str, Submission] = {}
-    for at, inbox in matches.inboxes.items():
-        people |= {_sender(each, terms.items[at], terms.folder): each for each in inbox.everyone()}
-        for found in matches.found[at]:
-            sender = _sender(found.submission, terms.items[at], terms.folder)
-            by_sender.setdefault(sender, []).append(found)
-    if len(by_sender) > MAX_BOTS:
-        raise InputError(f"there are more entries than the limit of {MAX_BOTS:,} bots")
-    names = {sender: name for name, sender in register.senders.items()}
-    taken = {*register.listed, *(names[sender] for sender in by_sender if sender in names)}
-    for sender, own in by_sender.items():
-        *earlier, latest = sorted(own, key=lambda each: _time_of(each.submission.path))
-        path = latest.submission.path
-        others = (each.submission.path for each in earlier if each.submission.path != path)
-        look.notes += [f"{other} is passed over: {path} is later" for other in others]
-        if sender not in names:
-            name = name_from_file(latest.submission.name) or "bot"
-            numbered = (f"{name}-{number}" for number in count(2))
-            free = (each for each in numbered if each not in taken and each not in register.senders)
-            names[sender] = next(free) if name in taken else name
-            taken.add(names[sender])
-        look.entries[names[sender]] = sender, latest
-    listed = {
-        names.get(sender, person.name): person.alias
-        for sender, person in people.items()
-        if person.alias and (sender in names or person.name not in taken)
-    }
-    look.aliases = _with_kept_aliases(listed, register)
-    return look
+class Inboxes:
+    """One look. A file that changed less than `calm_seconds` ago may still be on its way."""
+
+    def __init__(self, league: RunFolder, look: Look, calm_seconds: float = 0) -> None:
+        self._league, self._register, self._look = league, register_of(league), look
+        self._terms, self._time = terms_of(self._register), now()
+        self._calm_ns = time.time_ns() - calm_seconds * 1e9 if calm_seconds else None
+        paths = (str(p) for own in look.found.values() for each in own for p in _paths_of(each))
+        self._around = surroundings(league).with_rivals(paths)
+        self._copies = {_copy_key(path, each) for path, each in self._register.seen.items()}
+        barred = {each.name for each in league.rulings.disqualified}
+        self._pardoned = {
+            name: last
+            for name, last in self._register.last_entries().items()
+            if last.cause == "disqualified" and name not in barred
+        }
+
+    def new_files(self, busy: Container[str] = ()) -> NewFiles:
+        new = NewFiles()
+        for name, found in self._look.found.items():
+            if name not in busy:
+                self._add_files_of(name, found, new)
+        return new
+
+    def seen_now(self, name: str, path: Path) -> dict[str, SeenFile]:
+        """For an entry that the host adds, and that an `each` would also find."""
+        own = [p for each in self._look.found.get(name, ()) for p in _paths_of(each)]
+        same = [each for each in own if entry_path(self._terms.folder, each) == path]
+        changed = self._changed(same, self._look.senders[name]) if same else ()
+        return {path: seen for path, seen in changed if seen}
+
+    def _add_files_of(self, name: str, found: list[Found], new: NewFiles) -> None:
+        by_path = {path: each for each in found for path in _paths_of(each)}
+        changed = dict(self._changed(list(by_path), self._look.senders[name]))
+        if not (changed or name in self._pardoned) or None in changed.values():
+            return
+        seen = {path: each for path, each in changed.items() if each}
+
+        def is_new(path: Path) -> bool:
+            if (now := seen.get(str(path))) is None:
+                return False
+            before = self._register.seen.get(str(path))
+            return (
+                before.digest != now.digest
+                if before
+                else _copy_key(str(path), now) not in self._copies
+            )
+
+        attempts = attempts_of(list(by_path), is_new)
+        has_new_attempt = any(is_new(path) for each in attempts.in_order for path in each.paths)
+        unread = [path for path in by_path if is_new(path) and _is_meant_to_play(path)]
+        if unread and not has_new_attempt:  # it can't be a bot, but it is the entrant's last word
+            attempts = attempts_of(unread)
+
+        def hand_in(attempt: Attempt) -> HandIn:
+            own = by_path.get(attempt.path) or by_path[attempt.path.parent]
+            return self._hand_in(name, attempt, own)
+
+        fresh = [each for each in attempts.in_order if any(map(is_new, each.paths))]
+        entries = [_unless_overtaken(hand_in(each), each, attempts) for each in fresh]
+        if name in self._register.seen_by_version_1:
+            entries = [each for each in entries[-1:] if not self._was_entered(each)]
+        elif not fresh and (last := self._pardoned.get(name)):
+            again = hand_in(attempts.in_order[-1])
+            receipt = replace(again.receipt, id=last.id, received=last.received)
+            entries = [replace(again, receipt=receipt)] if receipt.file == last.file else []
+        if entries:
+            entries[-1] = replace(entries[-1], seen=seen)
+        else:
+            new.seen |= seen
+        new.entries += entries
+        new.notes += attempts.notes() if any(map(is_new, by_path)) else ()
+
+    def _changed(self, paths: list[Path], sender: str) -> Iterator[tuple[str, SeenFile | None]]:
+        """Those whose sizes or times have changed. One that is still changing has None."""
+        for path in paths:
+            stamp, changed_ns = self._stamp(path)
+            before = self._register.seen.get(str(path))
+            if self._calm_ns and self._calm_ns < changed_ns <= time.time_ns():
+                yield str(path), None
+            elif not before or before.stamp != stamp:
+                yield str(path), SeenFile(sender, stamp, self._digest(path))
+                if FileName(path.name).moodle and os.path.isdir(path):
+                    with suppress(OSError):
+                        yield from self._changed([p for p in path.iterdir() if p.is_file()], sender)
+
+    def _stamp(self, path: Path) -> tuple[str, int]:
+        """And the time of its last change."""
+        try:
+            inside = contents_of(path, self._around.foreign_to(str(path))) if path.is_dir() else ()
+            stats = {"": path.stat()} | {each: (path / each).lstat() for each in inside}
+        except (EntryError, OSError) as error:
+            return _hash_of(str(error)), 0
+        facts = [(n, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for n, s in stats.items()]
+        return _hash_of(repr(facts)), max(each.st_ctime_ns for each in stats.values())
+
+    def _digest(self, path: Path) -> str:
+        try:
+            return digest_of(path, self._around.foreign_to(str(path)))
+        except EntryError as error:
+            return _hash_of(str(error))
+
+    def _hand_in(self, name: str, attempt: Attempt, found: Found) -> HandIn:
+        terms, who = self._terms, Identity(name, self._look.aliases.get(name))
+        path = entry_path(terms.folder, attempt.path)
+        is_entry = path != terms.folder or not found.settings.recipe.command
+        bot = found.settings.over(terms.usual).bot(who, path)
+        receipt = replace(receipt_for(bot, path, self._time), is_marked_late=attempt.is_marked_late)
+        to_read = replace(attempt, path=attempt.path if attempt.others else path)
+        return HandIn(bot, to_read if is_entry else None, receipt, sender=self._look.senders[name])
+
+    def _was_entered(self, entry: HandIn) -> bool:
+        """By an arbiter that knew an entry by its snapshot, or by the reason why it was broken."""
+        read = read_bot(entry, self._around)
+        known = read.files.snapshot if isinstance(read, Bot) else _hash_of(read.reason)
+        return self._register.seen_by_version_1[entry.bot.name] == known
 
 
-def changed_entries(league: RunFolder, terms: LeagueTerms, look: Look) -> list[HandIn]:
-    """An entry counts only when it changes, so a version that `add` entered is not undone."""
-    seen, closed, entries = register_of(league).seen, closed_names(league), []
-    around = surroundings(league).with_rivals(str(each.path) for _, each in look.entries.values())
-    for name, (sender, found) in look.entries.items():
-        if name not in closed:
-            who = Identity(name, look.aliases.get(name))
-            is_entry = found.path != terms.folder or not found.settings.recipe.command
-            bot = found.settings.over(terms.usual).bot(who, found.path)
-            read = read_bot(entry := HandIn(bot, found.path if is_entry else None), around)
-            text = read.files.snapshot if isinstance(read, Bot) else _hash_of(read.reason)
-            if seen.get(name) != text:
-                entries.append(replace(entry, found_as=(sender, text or "")))
-    return entries
+def _paths_of(found: Found) -> tuple[Path, ...]:
+    return (found.instead,) if found.instead else found.sender.files
 
 
-def _hash_of(reason: str) -> str:
-    return hashlib.sha256(reason.encode(errors="surrogatepass")).hexdigest()[:32]
+def _copy_key(path: str, seen: SeenFile) -> tuple[str, ...]:
+    """It is the same for a file that was moved, and for the copies that Moodle gives a group."""
+    name = os.path.basename(path)
+    return seen.sender, seen.digest, "" if FileName(name).moodle else name
 
 
-def _with_kept_aliases(listed: Mapping[str, str], register: Register) -> dict[str, str]:
-    """A made-up alias changes with the class list, so an entrant who has an alias keeps that."""
-    known = {each.plain_name: each.alias for each in register.entrants() if each.alias}
-    return {
-        name: known.get(name, alias) if alias.startswith(MADE_UP) else alias
-        for name, alias in listed.items()
-    }
+def _is_meant_to_play(path: Path) -> bool:
+    return not (is_paper(path.name) or FileName(path.name).is_typed_text or os.path.isdir(path))
 
 
-def _sender(submission: Submission, item: Item, folder: Path) -> str:
-    if item.roster is not None:
-        return f"{item.roster}, id {submission.other_names[0]}"
-    return os.path.relpath(submission.path.parent / submission.name, folder)
+def _unless_overtaken(entry: HandIn, attempt: Attempt, attempts: Attempts) -> HandIn:
+    """The latest is tried. So is the latest that is in time, since a late one may not play."""
+    in_time = [each for each in attempts.in_order if not each.is_marked_late]
+    if attempt in (attempts.in_order[-1], *in_time[-1:]):
+        if attempt != attempts.in_order[-1]:
+            for path in attempt.paths:
+                attempts.passed_over.pop(path, None)
+        return entry
+    why = attempts.passed_over.pop(attempt.path)
+    return replace(entry, receipt=replace(entry.receipt, cause="passed over", detail=why))
 
 
-def _time_of(path: Path) -> int:
-    try:
-        return path.stat().st_mtime_ns
-    except OSError:  # it was removed just now
-        return 0
+def _hash_of(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:32]

@@ -3,31 +3,63 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import lru_cache
+from pathlib import Path
 
+from arbiter.config.league import LeagueFile, LeagueTerms
 from arbiter.entries.fingerprint import fingerprint_of
+from arbiter.entries.intake.attempts import Attempt
 from arbiter.entries.keeping import keep_snapshots
 from arbiter.entries.store import Store
 from arbiter.entries.surroundings import Surroundings
 from arbiter.errors import InputError, SettingError
-from arbiter.match.model import Bot, Dropped, Match
+from arbiter.inputs.times import now, spoken
+from arbiter.match.model import Bot, Dropped, Files, Identity
+from arbiter.match.validation import check_aliases
 from arbiter.runs.folder import RunFolder
-from arbiter.runs.league.register import Register
+from arbiter.runs.league.register import MAX_VERSIONS, MAX_VERSIONS_OF_A_NAME, Register
+from arbiter.runs.league.submissions import SeenFile, Submission
 from arbiter.runs.stored.side_files import editing
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """What became of an entry. It is `refused` if the league has no room or no name for it."""
+class HandIn:
+    """An entrant, and the files that they hand in."""
 
-    name: str
-    state: Literal["accepted", "unchanged", "broken", "refused"]
-    playing: int | None = None
+    bot: Bot
+    """Under the entrant's plain name, with the settings that the match file has for it."""
+    attempt: Attempt | None
+    """The entry to read. Without one, the bot says where its files are."""
+    receipt: Submission
+    """If that has a `cause` already, it is recorded as it is, and nothing is read."""
+    is_timed: bool = False
+    """Whether the time of its receipt is when it was sent, and so can make it late."""
+    is_by_host: bool = False
+    sender: str | None = None
+    """Who or what keeps this name from now on; see `Register.senders`."""
+    seen: Mapping[str, SeenFile] = field(default_factory=dict)
+    """What no `each` should find again."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What became of an entry."""
+
+    submission: Submission
+    playing: int | None
     """The version of that name which plays from now on."""
-    problem: str = ""
+    played_before: int | None
     notes: tuple[str, ...] = ()
-    was_retired: bool = False
+
+    @property
+    def has_failed(self) -> bool:
+        return self.submission.cause in ("broken", "refused")
+
+    @property
+    def needs_a_look(self) -> bool:
+        return self.has_failed or self.submission.state == "late"
 
 
 def register_of(league: RunFolder) -> Register:
@@ -37,78 +69,150 @@ def register_of(league: RunFolder) -> Register:
     return league.participants
 
 
+def terms_of(register: Register) -> LeagueTerms:
+    return _terms_in(register.match_file, register.match_text)
+
+
+@lru_cache(maxsize=1)
+def _terms_in(path: str, text: str) -> LeagueTerms:
+    return LeagueFile(Path(path), text).terms
+
+
+def bot_for(register: Register, who: Identity, entry: Path | str) -> Bot:
+    """`entry` is a path, or the name of a built-in. A new version keeps the terms of the last."""
+    source = entry if isinstance(entry, Path) else None
+    settings = terms_of(register).settings_for(who.name, str(entry))
+    bot, old = (
+        settings.bot(who, source, None if source else str(entry)),
+        register.current_version(who.name),
+    )
+    return replace(bot, terms=old.terms) if old and not old.files.builtin else bot
+
+
+def deadline_of(register: Register, name: str) -> datetime | None:
+    usual = terms_of(register).deadline
+    return usual and max(usual, register.deadlines.get(name, usual))
+
+
 @contextmanager
 def changing(league: RunFolder) -> Iterator[Register]:
     """The register as it is now, for this command alone. It is stored when the block ends."""
     with editing(league.path):
         league.read_side_files()
         league.rulings.check_open(league.path)
-        known = len((register := register_of(league)).versions)
+        (register := register_of(league)).begin_change()
+        before = snapshots_in(register)
         yield register
         league.change_setup(league.setup)
         register.check(league.match)
-        keep_snapshots(register.versions[known:], league.path, Store.of_user())
+        keep_snapshots(snapshots_in(register) - before, league.path, Store.of_user())
         register.write(league.path)
 
 
-def is_same(bot: Bot, version: Bot | None) -> bool:
-    """An entry's bot.yaml is part of its snapshot."""
-    new = bot.files.snapshot, bot.files.builtin
-    return version is not None and new == (version.files.snapshot, version.files.builtin)
+def snapshots_in(register: Register) -> set[str]:
+    late = (each.kept for each in register.submissions if each.kept)
+    return {f.snapshot for f in (*(bot.files for bot in register.versions), *late) if f.snapshot}
 
 
-def record_entry(
-    register: Register, setup: Match, entry: Bot | Dropped, found_as: tuple[str, str] | None
-) -> Outcome:
-    """An entry that is refused changes nothing, and stops no other."""
-    if found_as:
-        register.senders[entry.name], register.seen[entry.name] = found_as
-    before = list(register.versions), list(register.broken), dict(register.fingerprints)
+def same_version(register: Register, name: str, files: Files) -> Bot | None:
+    """The active or the latest version, if it has these files. bot.yaml is part of a snapshot."""
+    fingerprint = fingerprint_of(files, Surroundings())
+    for bot in filter(None, (register.active_version(name), *register.versions_of(name)[-1:])):
+        old = bot.files.snapshot, bot.files.builtin, register.fingerprints.get(bot.name, {})
+        if old == (files.snapshot, files.builtin, fingerprint):
+            return bot
+    return None
+
+
+def why_no_name(register: Register, name: str, alias: str | None) -> str | None:
+    if re.search(r"@[0-9]+$", name):
+        return "a name can't end with @ and a number, as versions do"
     try:
-        if re.search(r"@[0-9]+$", entry.name):
-            raise SettingError("bots", "a name can't end with @ and a number, as versions do")
-        outcome = _enter(register, entry)
-        register.check(register.added_to(setup))
+        check_aliases(register.aliases() | {name: alias})
     except SettingError as error:
-        register.versions, register.broken, register.fingerprints = before
-        return Outcome(entry.name, "refused", problem=error.problem)
-    return outcome
+        return error.problem
+    return None
 
 
-def _enter(register: Register, entry: Bot | Dropped) -> Outcome:
-    name, old = entry.name, register.latest_version(entry.name)
-    earlier = [old, *(each for each in register.broken if each.name == name)]
-    alias = next((each.alias for each in (entry, *earlier) if each and each.alias), None)
-    register.broken = [each for each in register.broken if each.name != name]
-    if isinstance(entry, Dropped):
-        register.broken.append(replace(entry, alias=alias, is_optional=True))
-        playing = old.who.version if old and old.who.is_active else None
-        return Outcome(name, "broken", playing, entry.reason)
-    fingerprint = fingerprint_of(entry.files, Surroundings())
-    if old and is_same(entry, old) and register.fingerprints.get(old.name, {}) == fingerprint:
-        outcome = Outcome(name, "unchanged", old.who.version, was_retired=not old.who.is_active)
+def record_entry(register: Register, entry: HandIn, checked: Bot | Dropped | None) -> Outcome:
+    """`checked` is None if the receipt has its cause."""
+    name, submission = entry.bot.name, entry.receipt
+    before = register.playing(name)
+    register.seen |= entry.seen
+    register.seen_by_version_1.pop(name, None)
+    if entry.sender:
+        register.senders[name] = entry.sender
+    alias = entry.bot.alias or register.aliases().get(name)
+    if checked and (problem := why_no_name(register, name, alias)):
+        submission = replace(submission, cause="refused", detail=problem)
+    elif checked:
+        submission = _judged(register, entry, checked)
+        set_aliases(register, {name: alias})
+    register.submissions = [each for each in register.submissions if each.id != submission.id]
+    register.submissions.append(submission)
+    if submission.cause in (None, "broken") and register.last_entries()[name] is submission:
+        register.broken = [each for each in register.broken if each.name != name]
+        if isinstance(checked, Dropped):
+            register.broken.append(replace(checked, alias=alias, is_optional=True))
+    notes = checked.files.notes if isinstance(checked, Bot) else ()
+    if submission.is_marked_late and not terms_of(register).deadline:
+        notes += (f"{submission.file} is marked LATE, but the league has no `deadline`",)
+    return Outcome(submission, register.playing(name), before, notes)
+
+
+def _judged(register: Register, entry: HandIn, checked: Bot | Dropped) -> Submission:
+    receipt, lateness = entry.receipt, _why_late(register, entry)
+    if isinstance(checked, Dropped):
+        also = f"\nIt was also late: {lateness}" if lateness else ""
+        return replace(receipt, cause="broken", detail=checked.reason + also)
+    if lateness:
+        return replace(receipt, state="late", detail=lateness, kept=checked.files)
+    is_retired = register.versions_of(checked.name) and not register.active_version(checked.name)
+    return enter(register, receipt, checked, now() if is_retired else receipt.received)
+
+
+def _why_late(register: Register, entry: HandIn) -> str | None:
+    receipt, deadline = entry.receipt, deadline_of(register, entry.bot.name)
+    if deadline is None or receipt.received is None:
+        return None
+    if entry.is_timed and receipt.received > deadline:
+        received = spoken(receipt.received.astimezone(deadline.tzinfo))
+        return f"it came at {received}, after the deadline of {spoken(deadline)}"
+    if receipt.is_marked_late and entry.bot.name not in register.deadlines:
+        return "its name says LATE"
+    if receipt.is_marked_late and receipt.received > deadline:
+        return f"its name says LATE, and it was found after the extension to {spoken(deadline)}"
+    return None
+
+
+def enter(register: Register, receipt: Submission, bot: Bot, since: datetime | None) -> Submission:
+    """Make a good entry a version of its name, unless it is one already."""
+    name, submission = bot.name, replace(receipt, kept=None, detail=". ".join(bot.files.notes))
+    if same := same_version(register, name, bot.files):
+        submission = replace(submission, state="unchanged", version=same.who.version)
+    elif problem := why_no_room(register, name):
+        return replace(submission, state="rejected", cause="refused", detail=problem)
     else:
-        version = 1 + ((old and old.who.version) or 0)
-        register.versions.append(bot := replace(entry, who=entry.who.as_version(version)))
-        if fingerprint:
+        bot = register.add_version(bot)
+        if fingerprint := fingerprint_of(bot.files, Surroundings()):
             register.fingerprints[bot.name] = fingerprint
-        outcome = Outcome(name, "accepted", version, notes=bot.files.notes)
-    make_active(register, name, outcome.playing)
-    set_aliases(register, {name: alias})
-    return outcome
+        submission = replace(submission, state="accepted", version=bot.who.version)
+    register.activate(name, submission.version, since or now())
+    return submission
 
 
-def make_active(register: Register, name: str, version: int | None) -> None:
-    """With None, no version of that name plays."""
-    for at, bot in enumerate(register.versions):
-        if bot.plain_name == name:
-            who = replace(bot.who, is_active=bot.who.version == version)
-            register.versions[at] = replace(bot, who=who)
+def why_no_room(register: Register, name: str) -> str | None:
+    if len(register.indices_of(name)) >= MAX_VERSIONS_OF_A_NAME:
+        limit = f"{name} has the limit of {MAX_VERSIONS_OF_A_NAME} versions for one entrant"
+        return f"{limit}; an earlier version can still be made the active one"
+    if len(register.versions) >= MAX_VERSIONS:
+        return f"the league has its limit of {MAX_VERSIONS:,} versions"
+    return None
 
 
 def set_aliases(register: Register, aliases: Mapping[str, str | None]) -> None:
-    register.versions = [
-        replace(bot, who=replace(bot.who, alias=aliases.get(bot.plain_name, bot.alias)))
-        for bot in register.versions
-    ]
+    for name, alias in aliases.items():
+        for at in register.indices_of(name):
+            if (bot := register.versions[at]).alias != alias:
+                register.versions[at] = replace(bot, who=replace(bot.who, alias=alias))
     register.broken = [replace(e, alias=aliases.get(e.name, e.alias)) for e in register.broken]

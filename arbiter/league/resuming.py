@@ -20,6 +20,6 @@ def resume(
         )
     if games or allow_changed:
         raise InputError("a league takes more games and new versions in `league play`")
-    from arbiter.league.play import finish_league  # slow to import
+    from arbiter.league.playing.play import finish_league  # slow to import
 
     return finish_league(path, where, observer)

@@ -16,6 +16,7 @@ from msgspec import Meta
 
 from arbiter.formats.base import Format
 from arbiter.formats.registry import DEFAULT_FORMAT
+from arbiter.match.people import Entrant
 from arbiter.rules.deal import Deal
 from arbiter.rules.options import Rules
 from arbiter.schedule.lifetimes import Lifetimes, lifetimes
@@ -47,12 +48,14 @@ class Clock:
 
 @dataclass(frozen=True)
 class Limits:
-    """What a bot may use. Memory and stack are in bytes."""
+    """What a bot may use. Memory, stack and disk are in bytes."""
 
     memory: Amount = 2**30
     processes: Amount = 64
     cores: Amount = 1
     stack: Amount = 2**28
+    disk: Amount = 2**31
+    """What its build may add to its folder."""
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,8 @@ class Origin:
     """What the match file set. It comes before the entry's own bot.yaml."""
     is_optional: bool = False
     """Whether the match goes on without this bot if it can't start, even without --skip-broken."""
+    parts: dict[SystemText, SystemText] = field(default_factory=dict)
+    """For loose files that were sent together: each path, with the name that its author gave it."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +102,7 @@ class Identity:
 
     @property
     def plain_name(self) -> str:
-        """The name that all its versions share."""
+        """The name that all its versions share. It is empty for one that a league has removed."""
         return self.name.removesuffix(f"@{self.version}") if self.version else self.name
 
     @property
@@ -162,6 +167,11 @@ class Bot:
     who: Identity
     files: Files
     terms: Terms = Terms()
+
+    @classmethod
+    def removed(cls, place: int) -> "Bot":
+        """Holds the place of a version that a league has removed. No result shows it."""
+        return cls(Identity(f"@{place}", version=place, is_active=False), Files(builtin="random"))
 
     @property
     def name(self) -> str:
@@ -254,6 +264,11 @@ class Match:
     """About files that a pattern matched, and that are no entries."""
     missing: tuple[SystemText, ...] = ()
     """The people of a class list who handed in nothing."""
+    entrants: dict[SystemText, Entrant] = field(default_factory=dict)
+    """By plain name, also of those who have no bot. A name of which nothing is known is absent."""
+    class_lists: tuple[SystemText, ...] = ()
+    not_seated: dict[SystemText, SystemText] = field(default_factory=dict)
+    """In a league, the active versions that no longer start, each with the reason."""
 
     def with_bots(self, bots: Sequence[Bot], dropped: Sequence[Dropped]) -> "Match":
         return replace(self, bots=tuple(bots), dropped=tuple(dropped))
@@ -261,7 +276,16 @@ class Match:
     def all_notes(self) -> list[str]:
         missing = map(missing_note, self.missing)
         own = [f"{bot.name}: {note}" for bot in self.bots for note in bot.files.notes]
+        own += [f"{name}: {note}" for name, each in self.entrants.items() for note in each.notes]
         return [*self.notes, *missing, *own]
+
+    def entrant(self, name: str) -> Entrant:
+        return self.entrants.get(name) or Entrant()
+
+    def aliases(self) -> dict[str, str | None]:
+        """By plain name, for all who have a bot or a broken entry."""
+        everyone: list[Bot | Dropped] = [*self.bots, *self.dropped]
+        return {each.plain_name: each.alias for each in everyone if each.plain_name}
 
     def bots_named(self, name: str) -> frozenset[int]:
         """In a league, alice means all versions of that name, and alice@2 means one."""
@@ -274,9 +298,14 @@ class Match:
             by_plain_name.setdefault(bot.plain_name, []).append(index)
         return {bot.name: [index] for index, bot in enumerate(self.bots)} | by_plain_name
 
-    def latest_versions(self) -> dict[str, int]:
-        """Each plain name's latest bot."""
-        return {bot.plain_name: index for index, bot in enumerate(self.bots)}
+    @cached_property
+    def current_versions(self) -> dict[str, int]:
+        """Each plain name's active bot, or else its latest."""
+        return {
+            name: next((at for at in bots if self.bots[at].who.is_active), bots[-1])
+            for name, bots in self._by_name.items()
+            if name and name == self.bots[bots[0]].plain_name
+        }
 
     @cached_property
     def field(self) -> Field:
@@ -301,4 +330,4 @@ class Match:
 
     def lifetimes(self, unit: Unit) -> Lifetimes:
         fresh = {bot for s in unit.sittings for bot in s.lineup if self.bots[bot].terms.fresh}
-        return lifetimes(unit.sittings, self.players, self.max_alive or USUAL_MAX_ALIVE, fresh)
+        return lifetimes(unit.sittings_due, self.players, self.max_alive or USUAL_MAX_ALIVE, fresh)

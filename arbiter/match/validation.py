@@ -1,10 +1,10 @@
 """Whether a match can be played, wherever it came from: a file, a run folder or code."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from arbiter.errors import SettingError, suggest
 from arbiter.match.builtins import BUILTINS
-from arbiter.match.model import MAX_BOTS, MAX_GAMES, Bot, Dropped, Match
+from arbiter.match.model import MAX_BOTS, MAX_GAMES, Bot, Match
 from arbiter.rules.options import ON_FAULT, RulesError, make_rules
 from arbiter.text import counted, is_printable
 
@@ -18,7 +18,7 @@ def check_match(match: Match) -> None:
         if any(each.name == match.anchor for each in match.dropped):
             problem = f"the anchor {match.anchor} can't be skipped{_reasons(match)}"
             raise SettingError("anchor", problem)
-        check_anchor(match.anchor, list(match.latest_versions()))
+        check_anchor(match.anchor, list(match.current_versions))
 
 
 def check_values(match: Match) -> None:
@@ -34,7 +34,7 @@ def check_values(match: Match) -> None:
     _require(has_room, "max_alive", f"must be at least {match.players}, the seats of a table")
     names = {bot.name for bot in match.bots}
     _require(len(names) == len(match.bots), "bots", "must all have different names")
-    _check_aliases([*match.bots, *match.dropped])
+    check_aliases(match.aliases())
     for bot in match.bots:
         _check_bot(bot)
     _check_house(match)
@@ -47,13 +47,12 @@ def check_length(match: Match) -> None:
         raise SettingError("games", problem)
 
 
-def _check_aliases(entrants: list[Bot | Dropped]) -> None:
-    """An alias must mean one entrant, or a private report could go to the wrong one."""
-    owners = {each.plain_name: each.plain_name for each in entrants}
-    for each in entrants:
-        name = each.plain_name
-        if each.alias and (other := owners.setdefault(each.alias, name)) != name:
-            problem = f"`{each.alias}` is the alias of {name}, and also stands for {other}"
+def check_aliases(aliases: Mapping[str, str | None]) -> None:
+    """By name. An alias must mean one entrant, or a private report could go to the wrong one."""
+    owners = {name: name for name in aliases}
+    for name, alias in aliases.items():
+        if alias and (other := owners.setdefault(alias, name)) != name:
+            problem = f"`{alias}` is the alias of {name}, and also stands for {other}"
             raise SettingError("bots", f"{problem}; change the alias, or leave one of them out")
 
 

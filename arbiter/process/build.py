@@ -8,20 +8,28 @@ from time import monotonic
 
 from arbiter.errors import HostError
 from arbiter.process.blame import Attempts, ensure_spare_processes
+from arbiter.process.disk import DiskWatch
 from arbiter.process.process import Process
 from arbiter.process.program import BotError, Excerpt, Program, duration
 from arbiter.process.stopwatch import Stopwatch
 from arbiter.process.tree import DEEPEST, is_at_bottom, walk
 
+_LONGEST_WAIT_MS = 200
 
-def run_to_end(program: Program, limit_ms: int | None) -> None:
+
+def run_to_end(program: Program, limit_ms: int | None, disk: DiskWatch | None = None) -> None:
     """Raises BotError, with the start and end of the output, unless it exits with status 0."""
     attempts = Attempts(program, monotonic())
     while True:
         try:
-            return _run_once(program, limit_ms)
+            return _run_once(program, limit_ms, disk)
         except BotError as error:
             ensure_spare_processes(program)
+            if disk and disk.was_short_of_space(error.evidence):
+                raise HostError(
+                    "the disk is full, so a build failed. That is not counted against the bot. "
+                    "Free some space, as with `arbiter cache --clear`, and try again"
+                ) from None
             if attempts.should_retry(error):
                 continue
             if error.is_from_sandbox and program.folder:
@@ -42,11 +50,11 @@ def ensure_sandbox_works(program: Program) -> None:
             raise HostError(f"the sandbox can't be set up here just now: {cause}") from None
 
 
-def _run_once(program: Program, limit_ms: int | None) -> None:
+def _run_once(program: Program, limit_ms: int | None, disk: DiskWatch | None) -> None:
     process, output = Process(program), Excerpt()
     try:
         process.close_input()
-        problem = _follow(process, Stopwatch(process.pid, monotonic(), limit_ms), output)
+        problem = _follow(process, Stopwatch(process.pid, monotonic(), limit_ms), output, disk)
     except BotError as error:
         problem = error.reason
     finally:
@@ -56,18 +64,22 @@ def _run_once(program: Program, limit_ms: int | None) -> None:
         raise BotError("start", problem, output.text(), is_from_sandbox=is_from_sandbox)
 
 
-def _follow(process: Process, watch: Stopwatch, output: Excerpt) -> str | None:
+def _follow(
+    process: Process, watch: Stopwatch, output: Excerpt, disk: DiskWatch | None
+) -> str | None:
     poller = select.poll()
     poller.register(process.output, select.POLLIN)
     poller.register(process.errors, select.POLLIN)
     while not watch.expired:
         status, seen = process.exit_status(), watch.usage
-        wait_ms = watch.next_wait_ms()
+        wait_ms = min(watch.next_wait_ms(), _LONGEST_WAIT_MS)
         for descriptor, _ in poller.poll(wait_ms if status is None else 0):
             if chunk := os.read(descriptor, 65536):
                 output.add(chunk)
             else:
                 poller.unregister(descriptor)
+        if disk:
+            disk.check(is_last=status is not None)
         if status is not None:
             return f"{process.ending()}." if status else None
         if watch.usage is not seen:

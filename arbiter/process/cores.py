@@ -12,7 +12,7 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from arbiter.process.usage import all_pids, stat_fields
+from arbiter.process.usage import all_pids, measure, stat_fields
 
 _claims: dict[int, socket.socket] = {}
 _pinned: list[int] = []
@@ -56,7 +56,7 @@ def pin_table(count: int) -> None:
         return
     running = (stat_fields(pid) for pid in all_pids() if pid != os.getpid())
     load = Counter(int(fields[36]) for fields in running if fields[:1] == [b"R"])
-    idlest = sorted(_ALLOWED, key=lambda core: (load[core], -core))
+    idlest = sorted(_ALLOWED, key=lambda core: (load[core], core not in _pinned, -core))
     for core in idlest:
         if len(_claims) < count and core not in _claims:
             claim = socket.socket(socket.AF_UNIX)
@@ -69,6 +69,21 @@ def pin_table(count: int) -> None:
         cores = sorted(idlest, key=lambda core: core not in _claims)[:count]
         os.sched_setaffinity(0, cores[:1])
         _pinned[:] = cores
+
+
+def leave_cores() -> None:
+    """For a table that pauses."""
+    while _claims:
+        _claims.popitem()[1].close()
+
+
+def return_to_cores(count: int) -> None:
+    """After a pause, the free cores may be others. The bots then move with us."""
+    before = list(_pinned)
+    pin_table(count)
+    for thread in measure(os.getpid()).waited if _pinned != before else ():
+        with suppress(OSError):
+            os.sched_setaffinity(thread, _pinned[: len(os.sched_getaffinity(thread))])
 
 
 def widen_to(count: int) -> None:

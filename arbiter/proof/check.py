@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import Path
 
+import msgspec
+
 from arbiter.errors import InputError
 from arbiter.match.seal import commitment_to
 from arbiter.proof.contents import (
@@ -26,7 +28,7 @@ from arbiter.runs.folder import RunFolder
 from arbiter.runs.location import RULINGS_FILE, RUN_FILE
 from arbiter.runs.run import Run
 from arbiter.runs.stored.encoding import NewerFileError
-from arbiter.text import listed
+from arbiter.text import counted, listed
 from arbiter.views.standings import Standings
 
 _ROUNDING = 2e-4  # the last digit of a rating may differ between machines
@@ -93,7 +95,8 @@ def _first_undrawn_table(folder: RunFolder) -> int | None:
     """Its number, from 1. Rounds that follow from results are checked by `first_wrong_round`."""
     if folder.rounds.follow_from_results:
         return None
-    pairs = enumerate(zip_longest(folder.tables, folder.rounds.drawn(folder.field_after)), 1)
+    whole = (msgspec.structs.replace(table, cut=()) for table in folder.tables)
+    pairs = enumerate(zip_longest(whole, folder.rounds.drawn(folder.field_after)), 1)
     return next((number for number, (stored, drawn) in pairs if stored != drawn), None)
 
 
@@ -106,6 +109,11 @@ def _of_games(archive: Archive, found: SiteCheck) -> list[str]:
         return list(map(str, verified.problems))
     if verified.wrong_round:
         return [f"{folder.path / RUN_FILE}: {verified.wrong_round.problem}"]
+    if cut := sum(table.games - table.games_due for table in folder.tables):
+        found.warnings.append(
+            f"{counted(cut, 'scheduled game')} of this league had a bot that no longer started, "
+            "and so were not played. That is the host's word"
+        )
     if run.is_complete():
         return []
     short = (unit for unit in folder.units() if run.transcripts.games_missing(unit))

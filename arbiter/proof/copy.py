@@ -10,7 +10,7 @@ def write_copy(copy: RunCopy) -> None:
     folder.rulings.write(folder.path)
     folder.participants.write(folder.path)
     for unit in folder.units():
-        headers = {sitting.number: folder.header(sitting) for sitting in unit.sittings}
+        headers = {sitting.number: folder.header(sitting) for sitting in unit.sittings_due}
         writer, path = None, folder.transcript(unit)
         path.parent.mkdir(exist_ok=True)
         for sitting, lines in copy.games(unit):

@@ -24,6 +24,7 @@ class PlannedSitting(NamedTuple):
 class Plan:
     """All that a worker needs to know of a unit, apart from the programs."""
 
+    number: int
     sittings: Sequence[PlannedSitting]
     rules: Rules
     on_fault: str
@@ -34,14 +35,8 @@ class Plan:
     env: dict[str, dict[str, str]] = field(default_factory=dict)
     """By bot, more variables for its launch."""
     env_reaches_builds: bool = False
-
-    @property
-    def number(self) -> int:
-        return self.sittings[0].header.sitting
-
-    @property
-    def bots(self) -> list[str]:
-        return list(dict.fromkeys(bot for each in self.sittings for bot in each.header.bots))
+    may_yield: bool = False
+    """Whether it can be told to pause or to stop between two games."""
 
 
 class Pace(NamedTuple):

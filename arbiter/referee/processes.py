@@ -2,7 +2,8 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from time import monotonic
 
 from arbiter.process.channel import Channel, dismiss, patrol_table
@@ -86,9 +87,27 @@ class KeptProcesses:
         patrol_table(self._channels)
         if monotonic() >= self._patrol_due:
             self._patrol_due = monotonic() + _WAITING_PATROL_SECONDS
-            for player in self._players.values():
-                if player.channel and player not in self.at_table:
-                    player.channel.keep_frozen()
+            self.keep_frozen()
+
+    def keep_frozen(self) -> None:
+        for player in self._players.values():
+            if player.channel and player not in self.at_table:
+                player.channel.keep_frozen()
+
+    @contextmanager
+    def all_frozen(self) -> Iterator[None]:
+        """Between two games, while the unit is paused."""
+        players, self.at_table = self.at_table, []
+        for player in players:
+            if player.channel:
+                player.channel.leave_table()
+        yield
+        for player in players:
+            if player.channel:
+                player.channel.return_to_table()
+                if player.channel.was_killed():
+                    player.close()
+        self.at_table = players
 
     def end_processes(self, seats: Iterable[int]) -> None:
         """What they write as they go is added to the log."""

@@ -39,15 +39,19 @@ def seated(
 
 
 def play_unit(
-    plan: Plan, programs: Mapping[str, Program], path: Path, on_game: Callable[[Pace], None]
+    plan: Plan,
+    programs: Mapping[str, Program],
+    path: Path,
+    on_game: Callable[[Pace], None],
+    may_go_on: Callable[[KeptProcesses], bool],
 ) -> UnitResult:
-    """Play the games that the transcript lacks."""
+    """Play the games that the transcript lacks. `may_go_on` may wait before a game, or say no."""
     log = [""]
     with closing(Writer(path, [sitting.header for sitting in plan.sittings])) as writer:
         with closing(KeptProcesses(programs, log)) as processes:
-            playing = _Playing(plan, processes, writer, log, on_game)
+            playing = _Playing(plan, processes, writer, log, on_game, may_go_on)
             for sitting, digest in zip(plan.sittings, writer.digests, strict=True):
-                if stopped_by := playing.sit(sitting, digest):
+                if (stopped_by := playing.sit(sitting, digest)) or playing.has_yielded:
                     break
         writer.sync()
     if plan.compress and playing.games == sum(len(each.games) for each in plan.sittings):
@@ -63,9 +67,10 @@ class _Playing:
         writer: Writer,
         log: list[str],
         on_game: Callable[[Pace], None],
+        may_go_on: Callable[[KeptProcesses], bool],
     ) -> None:
         self._plan, self._processes, self._writer, self._log = plan, processes, writer, log
-        self._on_game = on_game
+        self._on_game, self._may_go_on, self.has_yielded = on_game, may_go_on, False
         self._referee = Referee(plan.rules, plan.on_fault, [], log, processes.patrol)
         self.games = sum(len(digest.numbers) for digest in writer.digests)
         self._began, self._seconds_ending = monotonic(), 0.0
@@ -88,6 +93,11 @@ class _Playing:
         self._referee.seat(players := processes.at_table)
         fresh = [seat for seat, bot in enumerate(header.bots) if bot in self._plan.fresh]
         for number, board in missing:
+            if self._plan.may_yield:
+                asked, self.has_yielded = monotonic(), not self._may_go_on(processes)
+                self._began += monotonic() - asked
+                if self.has_yielded:
+                    return None
             processes.before_game()
             game, faults = self._referee.play(number, board)
             self._writer.append(header, "".join(self._log))

@@ -16,11 +16,14 @@ def short_names(names: Iterable[str]) -> dict[str, str]:
     alike = defaultdict(list)
     for name in short:
         alike[name if len(name) <= LONGEST else f"{name[:10]}…{name[-9:]}"].append(name)
-    short |= {
-        name: _where_it_differs(name, group) if group[1:] and name != ends else ends
-        for ends, group in alike.items()
-        for name in group
-    }
+    for ends, group in alike.items():
+        shared = set.intersection(*(set(_WORD.findall(each)) for each in group))
+        letters = enumerate(zip_longest(*group))
+        first = next((at for at, each in letters if len(set(each)) > 1), 0)
+        for name in group:
+            short[name] = (
+                _where_it_differs(name, shared, first) if group[1:] and name != ends else ends
+            )
     uses = Counter(short.values())
     taken = set(uses)
     for name, label in short.items():
@@ -31,14 +34,12 @@ def short_names(names: Iterable[str]) -> dict[str, str]:
     return short
 
 
-def _where_it_differs(name: str, group: list[str]) -> str:
-    """The words that not all of the group have; or if those are too long, the first difference."""
-    shared = set.intersection(*(set(_WORD.findall(each)) for each in group))
+def _where_it_differs(name: str, shared: set[str], first: int) -> str:
+    """Its words that not all alike names share; or else the part around the `first` difference."""
     if own := "…".join(word for word in _WORD.findall(name) if word not in shared):
         for label in (f"{name[:3]}…{own}…{name[-5:]}", f"…{own}…"):
             if len(label) <= LONGEST:
                 return label
-    first = next(at for at, letters in enumerate(zip_longest(*group)) if len(set(letters)) > 1)
     word = first
     while word > first - 4 and name[word - 1 : word].isalnum():
         word -= 1

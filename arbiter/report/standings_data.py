@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from arbiter.match.model import Dropped
-from arbiter.report.verdict import dropped_sentence
+from arbiter.match.people import members_cell
+from arbiter.report.verdict import dropped_sentence, notes_on
 from arbiter.results.figures import Row
 from arbiter.rules.scoring import Points
 from arbiter.text import as_cell
@@ -28,29 +29,44 @@ _LATER_COLUMNS = (
     "excluded",
     "games_played",
 )
+_LAST_COLUMNS = ("place", "alias", "members", "notes")
 
 
 def standings_json(standings: Standings) -> str:
     match = standings.match
     labels = [bot.name for bot in match.bots]
-    for name, bot in match.latest_versions().items():
+    for name, bot in match.current_versions.items():
         labels[bot] = name
+    places, aliases = {row.bot: row.rank for row in standings.rows}, match.aliases()
     data = {
         "name": match.name,
         "format": standings.format_name,
         "games": standings.games,
         "complete": standings.complete,
-        "standings": [_summary(row) | _details(row, standings, labels) for row in standings.rows],
-        "house": [_summary(row) for row in standings.others if match.bots[row.bot].who.is_house],
+        "standings": [
+            _summary(row) | _details(row, standings, labels) | {"place": places.get(row.bot)}
+            for row in standings.rows_with_retired
+        ],
+        "house": list(map(_summary, standings.house)),
         "lead": _lead(standings),
         "anchor": None if standings.anchor is None else match.bots[standings.anchor].plain_name,
         **standings.format_json,
         "dropped": [
-            {"name": each.name, "reason": _reason(each, standings)} for each in match.dropped
+            {"name": each.name, "reason": _reason(each, standings)}
+            | _people(each.name, each.alias, standings)
+            for each in match.dropped
+        ],
+        "passed_over": [
+            {"name": name} | _people(name, aliases.get(name), standings)
+            for name in _passed_over(standings)
         ],
         "excluded": standings.excluded,
         "disqualified": list(map(asdict, standings.disqualified)),
         "changed": list(map(asdict, standings.changes)),
+        "updates": [
+            {"date": each.date, "from_game": each.from_game, "changes": each.changes}
+            for each in standings.updates
+        ],
         "starts": list(map(asdict, standings.starts)),
     }
     return json.dumps(data, allow_nan=False) + "\n"
@@ -83,31 +99,54 @@ def _lead(standings: Standings) -> dict[str, Any] | None:
 
 
 def standings_csv(standings: Standings) -> str:
-    text = io.StringIO()
-    column = standings.judgement.column
-    writer = csv.DictWriter(
-        text,
-        [*_COLUMNS, *_LATER_COLUMNS, *([column.key] if column else [])],
-        extrasaction="ignore",
-        lineterminator="\n",
-    )
-    writer.writeheader()
-    for row in standings.rows:
+    """One row for each name, unless all versions were asked for."""
+    match, column, text = standings.match, standings.judgement.column, io.StringIO()
+    places, aliases = {row.bot: row.rank for row in standings.rows}, match.aliases()
+    rows = []
+    for row in standings.rows_with_retired:
         cells = _summary(row) | _formats_own(row, standings)
-        cells["name"] = as_cell(row.plain_name)
-        cells["snapshot"] = standings.match.bots[row.bot].files.snapshot
+        cells |= {"snapshot": match.bots[row.bot].files.snapshot, "place": places.get(row.bot)}
         for figure in ("win_rate", "rating"):
             cells[f"{figure}_low"], cells[f"{figure}_high"] = cells[f"{figure}_ci"]
-        writer.writerow(cells)
-    for dropped in standings.match.dropped:
-        reason = " ".join(_reason(dropped, standings).split())
-        writer.writerow({"name": as_cell(dropped.name), "dropped": as_cell(reason)})
-    reasons = {ruling.name: as_cell(ruling.reason) for ruling in standings.disqualified}
+        rows.append(cells)
+    others: dict[str, dict[str, Any]] = {}
+    for dropped in match.dropped:
+        others[dropped.name] = {"dropped": " ".join(_reason(dropped, standings).split())}
+    for name in _passed_over(standings) if match.field.house else ():  # they need a grade too
+        others[name] = {"dropped": match.entrant(name).notes[0]}
+    reasons = {ruling.name: ruling.reason for ruling in standings.disqualified}
     for name in standings.excluded:
-        writer.writerow(
-            {"name": as_cell(name), "excluded": True, "disqualified": reasons.get(name)}
-        )
+        others.setdefault(name, {}).update(excluded=True, disqualified=reasons.get(name))
+    have_rows = {cells["name"] for cells in rows}
+    rows += [{"name": name, **cells} for name, cells in others.items() if name not in have_rows]
+    columns = [*_COLUMNS, *_LATER_COLUMNS, *([column.key] if column else []), *_LAST_COLUMNS]
+    writer = csv.DictWriter(text, columns, extrasaction="ignore", lineterminator="\n")
+    writer.writeheader()
+    for cells in rows:
+        name = cells["name"]
+        cells |= {
+            "alias": aliases.get(name),
+            "notes": " ".join(". ".join(notes_on(standings, name)).split()),
+        }
+        cells["members"] = members_cell(match.entrant(name).members)
+        writer.writerow({k: as_cell(v) if isinstance(v, str) else v for k, v in cells.items()})
     return text.getvalue()
+
+
+def _people(name: str, alias: str | None, standings: Standings) -> dict[str, Any]:
+    entrant = standings.match.entrant(name)
+    return {
+        "alias": alias,
+        "members": list(map(asdict, entrant.members)),
+        "notes": notes_on(standings, name),
+    }
+
+
+def _passed_over(standings: Standings) -> list[str]:
+    """Those of whom something is known, but who have no bot here."""
+    match = standings.match
+    present = match.aliases()
+    return [name for name, each in match.entrants.items() if each.notes and name not in present]
 
 
 def _reason(dropped: Dropped, standings: Standings) -> str:
@@ -151,6 +190,7 @@ def _details(row: Row, standings: Standings, labels: list[str]) -> dict[str, Any
     tally, bots = row.tally, standings.match.bots
     return {
         "snapshot": bots[row.bot].files.snapshot,
+        **_people(row.plain_name, bots[row.bot].alias, standings),
         **_formats_own(row, standings),
         "hands": tally.hands,
         "bids": {

@@ -24,7 +24,10 @@ def verdict(standings: Standings) -> str:
 
 def _of_the_ranked(standings: Standings) -> str:
     rows = [row for row in standings.rows if row.is_active]
-    if len(rows) + len(standings.others) < 2 and not standings.judgement.placed:
+    if (
+        len(rows) + len(standings.present) - len(standings.rows) < 2
+        and not standings.judgement.placed
+    ):
         return ""
     rows = [row for row in rows if row.rank]
     if standings.judgement.verdict is not None or len(rows) < 2:
@@ -76,3 +79,41 @@ def dropped_sentence(standings: Standings, dropped: Dropped) -> str:
     playing = [bot for bot in match.bots if bot.plain_name == dropped.name and bot.who.is_active]
     goes_on = f" Version {playing[0].who.version} plays on." if playing else ""
     return f"Its last entry could not be set up, built or started.{goes_on}"
+
+
+def notes_on(standings: Standings, name: str) -> list[str]:
+    """What a reader of one entrant's results should know. The name is a plain one."""
+    match = standings.match
+    notes = list(match.entrant(name).notes)
+    if standings.is_league and any(each.name == name for each in match.dropped):
+        notes.append("its last entry was broken")
+    return [*notes, *filter(None, [why_not_seated(standings, name)])]
+
+
+def entrants_with_notes(standings: Standings) -> list[str]:
+    """Without those whose only note is a broken entry, since the results list those apart."""
+    match = standings.match
+    names = dict.fromkeys([*match.entrants, *match.current_versions])
+    return [name for name in names if match.entrant(name).notes or why_not_seated(standings, name)]
+
+
+def why_not_seated(standings: Standings, name: str) -> str | None:
+    match = standings.match
+    bot = match.bots[match.current_versions[name]] if name in match.current_versions else None
+    if bot is None or not bot.who.is_active or bot.name not in match.not_seated:
+        return None
+    reason = match.not_seated[bot.name]
+    return (
+        f"version {bot.who.version} is left out, since it no longer starts{reason and ': '}{reason}"
+    )
+
+
+def placed_sentence(standings: Standings) -> str:
+    """For a league that goes on."""
+    unplaced = standings.judgement.unplaced
+    if unplaced is None or standings.is_over or not standings.games:
+        return ""
+    if not unplaced:
+        return "Every active version is placed, so a final can be drawn."
+    names = listed([standings.match.bots[bot].name for bot in unplaced])
+    return f"Not yet placed to ±50 Elo: {names}."

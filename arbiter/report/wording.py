@@ -2,8 +2,8 @@
 
 from arbiter.match.model import Match
 from arbiter.rules.options import PRESETS, Rules, RulesError, make_rules
-from arbiter.runs.stored.history import Change
-from arbiter.text import counted
+from arbiter.runs.stored.history import Change, TermsUpdate
+from arbiter.text import counted, listed
 from arbiter.views.audience import Audience
 from protocol.messages import setting_words
 
@@ -53,7 +53,7 @@ def role_of(match: Match, index: int) -> str | None:
     bot = match.bots[index]
     if bot.who.is_active:
         return "house" if bot.who.is_house else None
-    return "retired" if index == max(match.bots_named(bot.plain_name)) else "replaced"
+    return "retired" if index == match.current_versions.get(bot.plain_name) else "replaced"
 
 
 def milliseconds(micros: float) -> str:
@@ -77,6 +77,10 @@ def change_sentence(change: Change) -> str:
     return (
         f"{change.name} changed: from game {change.from_game:,} on, a new program played{versions}."
     )
+
+
+def update_sentence(update: TermsUpdate) -> str:
+    return f"From game {update.from_game:,} on, {listed(update.changes, 20)}."
 
 
 def short_name(snapshot: str | None) -> str:

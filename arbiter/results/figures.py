@@ -1,10 +1,11 @@
 """The figures of a run. They hold numbers and the names that they were given, and no other text."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from arbiter.formats.base import Judgement
-from arbiter.stats.estimates import Estimate, Estimates
+from arbiter.stats.estimates import Estimate, Ratings
 from arbiter.transcript.digest import Tally
 
 
@@ -63,11 +64,18 @@ class Figures:
     """Whether it is complete, and not a league that may go on."""
     rows: list[Row]
     """Best first. It includes those that have no rank yet."""
+    retired: list[Row]
+    """They have no rank. If all versions were asked for, they are among the `rows` instead."""
+    rows_with_retired: list[Row]
+    """Ranked together, as the JSON and the CSV have them."""
+    house: list[Row]
     others: list[Row]
-    """Those that do not compete: house bots, and past versions unless they were asked for."""
+    """All that do not compete: the house bots, and those that a format only uses."""
+    present: list[int]
+    """All bots whose games count, past versions included."""
     contenders: list[str]
     """The first active bot, and those that can't yet be told from it."""
-    estimates: Estimates
+    estimates: Ratings
     anchor: int | None
     """The bot whose rating is 0, if the match has one and it has games that count."""
     judgement: Judgement
@@ -75,6 +83,8 @@ class Figures:
     """The bots whose games are not counted."""
     has_shared_games: bool
     """Whether some bot held several sides in one game."""
+    versions_of: Callable[[int], list[Row]]
+    """The rows of a bot and of its other versions, oldest first."""
 
     @property
     def ranked(self) -> list[Row]:
@@ -83,12 +93,12 @@ class Figures:
     @property
     def lead(self) -> RatingLead | None:
         """If there are just two bots to rank, and both have games."""
-        if len(self.rows) != 2 or not all(row.estimate.games for row in self.rows):
+        rows = self.rows_with_retired
+        if len(rows) != 2 or not all(row.estimate.games for row in rows):
             return None
-        first, second = sorted(self.rows, key=lambda row: row.bot)
+        first, second = sorted(rows, key=lambda row: row.bot)
         lead = self.estimates.lead(first.bot, second.bot)
         return RatingLead(first, second, lead.rating, lead.rating_ci)
 
-    def versions_of(self, row: Row) -> list[Row]:
-        own = (each for each in (*self.rows, *self.others) if each.plain_name == row.plain_name)
-        return sorted(own, key=lambda each: each.version)
+    def row_of(self, bot: int) -> Row:
+        return next(row for row in self.versions_of(bot) if row.bot == bot)

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from arbiter.errors import InputError, suggest
 from arbiter.match.model import Match
+from arbiter.match.people import entrant_called
 from arbiter.results.game_row import GameRow, SlowMove
 from arbiter.runs.counted import Counted, Scope
 from arbiter.runs.run import Run
@@ -13,19 +14,25 @@ from arbiter.transcript.lines import Fault
 
 
 def bots_named(match: Match, name: str) -> frozenset[int]:
-    if not (bots := match.bots_named(name)):
-        check_name(
-            name, [bot.name for bot in match.bots] if "@" in name else [*match.latest_versions()]
-        )
-    return bots
+    return match.bots_named(real_name(match, name))
 
 
-def real_name(match: Match, name: str) -> str:
-    """For a name that may be an alias, as on the public pages."""
-    for bot in () if match.bots_named(name) else match.bots:
-        if name in (bot.alias, bot.who.public_name):
-            return bot.plain_name if name == bot.alias else bot.name
-    bots_named(match, name)
+def real_name(match: Match, word: str, may_lack_bot: bool = False) -> str:
+    """For a name, an alias, or a member's id or name. It may end with a version, as in owl@2."""
+    if match.bots_named(word):
+        return word
+    aliases, (plain, _, version) = match.aliases(), word.rpartition("@")
+    name = entrant_called(word, aliases, match.entrants)
+    if name is None and version.isdecimal():
+        owner = entrant_called(plain, aliases, match.entrants)
+        if owner and match.bots_named(numbered := f"{owner}@{int(version)}"):
+            return numbered
+        names = [match.bots[bot].name for bot in sorted(match.bots_named(owner or ""))]
+        raise no_such_name(word, names if owner and names else list(aliases))
+    if name is None:
+        raise no_such_name(word, list(aliases))
+    if not (may_lack_bot or match.bots_named(name)):
+        raise InputError(f"{name} has no bot in this run, and so no games")
     return name
 
 
@@ -41,9 +48,8 @@ def bots_left_out(run: Run, exclude: Sequence[str] = ()) -> frozenset[int]:
     )
 
 
-def check_name(name: str, names: Sequence[str]) -> None:
-    if name not in names:
-        raise InputError(f"no bot in this run is named `{name}`; {suggest(name, names)}")
+def no_such_name(name: str, names: Sequence[str]) -> InputError:
+    return InputError(f"no bot in this run is named `{name}`; {suggest(name, names)}")
 
 
 def game_rows(counted: Sequence[Counted]) -> Iterator[GameRow]:

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
 from itertools import pairwise, permutations
 
 import numpy as np
@@ -12,8 +14,8 @@ from arbiter.match.model import Identity, Match
 from arbiter.results.figures import Figures, Meetings, Row
 from arbiter.runs.counted import Scope
 from arbiter.runs.run import Run
-from arbiter.stats.estimates import Estimates, estimate
-from arbiter.stats.outcomes import Outcomes
+from arbiter.stats.estimates import Estimate, Ratings
+from arbiter.stats.fitting import MOST_DENSE, fit
 from arbiter.transcript.digest import Tally
 
 CONVINCING = 0.95
@@ -24,81 +26,138 @@ def figures_of(
     run: Run, scope: Scope, shown: Sequence[Identity], all_versions: bool = False
 ) -> Figures:
     """`shown` has each bot under the name by which the reader knows it."""
-    match, excluded, summary = run.match, scope.excluded, run.summary(scope)
-    outcomes, places = summary.outcomes(len(match.bots), match.rules.sides)
-    estimates, anchor = _with_zero(estimate(outcomes), match, excluded)
-    complete, is_over = run.is_complete(), run.is_over()
-    names, tables = [who.name for who in shown], run.folder.tables
-    counted = [tables[index] for index in summary.tables]
-    inactive = frozenset(index for index, bot in enumerate(match.bots) if not bot.who.is_active)
-    judgement = run.folder.rounds.judge(
-        Situation(match.field, names, tables, counted, run, excluded, is_over, estimates, inactive)
-    )
-    present = [bot for bot in range(len(names)) if bot not in excluded]
-    latest = set(match.latest_versions().values())
-    ranks = _ranks([b for b in present if all_versions or b in latest], judgement, estimates)
-    rated = {bot for bot in ranks if estimates.bots[bot].games}
-    below = {bot: other for bot, other in pairwise(ranks) if bot in rated and other in rated}
-    games_played = _games_played(outcomes)
-    meetings = _head_to_head(outcomes, places)
-    faults: Counter[int] = Counter()
-    for group in summary.faults:
-        faults[group.bot] += group.total
+    match, results = run.match, _Results(run, scope, shown)
+    wanted = results.present if all_versions else results.current
+    everyone = results.ranking(wanted)
+    is_apart = {row.bot for row in everyone if not (row.is_active or all_versions)}
+    rows = results.ranking([bot for bot in wanted if bot not in is_apart]) if is_apart else everyone
+    active = [row.bot for row in rows if row.estimate.games and row.is_active]
+    among_active = results.estimates.of_only(active)
+    ranked = {row.bot for row in everyone}
+    others = results.rows([bot for bot in results.current if bot not in ranked])
+    known = {row.bot: replace(row, rank=None) for row in everyone} | {row.bot: row for row in rows}
 
-    def row(bot: int) -> Row:
+    @cache
+    def versions_named(name: str) -> list[Row]:
+        own = results.rows(sorted(match.bots_named(name) - scope.excluded))
+        return [known.get(row.bot, row) for row in own]
+
+    return Figures(
+        games=len(results.places),
+        planned_games=len(results.places) if results.complete else run.planned_games(),
+        complete=results.complete,
+        is_over=results.is_over,
+        rows=rows,
+        retired=[known[row.bot] for row in everyone if row.bot in is_apart],
+        rows_with_retired=everyone,
+        house=[row for row in others if match.bots[row.bot].who.is_house],
+        others=others,
+        present=results.present,
+        contenders=[
+            shown[bot].name
+            for at, bot in enumerate(active)
+            if among_active.chance_stronger(0, at) < CONVINCING
+        ],
+        estimates=results.estimates,
+        anchor=results.anchor,
+        judgement=results.judgement,
+        left_out=scope.excluded,
+        has_shared_games=any(
+            results.games_played[b] != results.sides_held[b] for b in results.present
+        ),
+        versions_of=lambda bot: versions_named(match.bots[bot].plain_name),
+    )
+
+
+def ranking_of(run: Run, scope: Scope, bots: Sequence[int]) -> list[Row]:
+    """Best first, under their real names. Those that do not compete are left out."""
+    return _Results(run, scope, [bot.who for bot in run.match.bots]).ranking(sorted(bots))
+
+
+class _Results:
+    """One fit. A league may have 20,000 versions, so a row is made only when it is asked for."""
+
+    def __init__(self, run: Run, scope: Scope, shown: Sequence[Identity]) -> None:
+        match, self._summary = run.match, run.summary(scope)
+        self._match, self._shown = match, shown
+        outcomes, self.places = self._summary.outcomes(len(match.bots), match.rules.sides)
+        self._lineups = outcomes.lineups
+        self.sides_held = np.bincount(self._lineups.ravel(), minlength=outcomes.bots).tolist()
+        self.games_played = _games_played(self._lineups, outcomes.bots)
+        absent = scope.excluded | match.bots_named("")
+        self.present = [bot for bot in range(len(shown)) if bot not in absent]
+        self.current = sorted(set(match.current_versions.values()) - absent)
+        self.estimates, self.anchor = _with_zero(fit(outcomes), match, self.sides_held)
+        self.estimates.of_only(self.current)  # these are asked for again and again
+        self.complete, self.is_over = run.is_complete(), run.is_over()
+        tables, names = run.folder.tables, [who.name for who in shown]
+        inactive = frozenset(at for at, bot in enumerate(match.bots) if not bot.who.is_active)
+        self.judgement = run.folder.rounds.judge(
+            Situation(
+                match.field, names, tables, [tables[index] for index in self._summary.tables], run,
+                scope.excluded, self.is_over, self.estimates, inactive,
+            )
+        )  # fmt: skip
+        self._faults: Counter[int] = Counter()
+        for group in self._summary.faults:
+            self._faults[group.bot] += group.total
+        self._rows: dict[int, Row] = {}
+
+    def ranking(self, bots: list[int]) -> list[Row]:
+        rows = {row.bot: row for row in self.rows(bots)}
+        ranks = _ranks({bot: row.estimate for bot, row in rows.items()}, self.judgement)
+        order, chances = list(ranks), {}
+        for start in range(0, len(order), MOST_DENSE - 1):
+            own = self.estimates.of_only(part := order[start : start + MOST_DENSE])
+            for at, below in pairwise(range(len(part))):
+                if own.bots[at].games and own.bots[below].games:
+                    chances[part[at]] = own.chance_stronger(at, below)
+        return [
+            replace(rows[bot], rank=rank, stronger_than_next=chances.get(bot))
+            for bot, rank in ranks.items()
+        ]
+
+    def rows(self, bots: list[int]) -> list[Row]:
+        """Without ranks."""
+        missing = [bot for bot in bots if bot not in self._rows]
+        for start in range(0, len(missing), MOST_DENSE):
+            estimates = self.estimates.of_only(part := missing[start : start + MOST_DENSE])
+            meetings = _head_to_head(self._lineups, self.places, part)
+            for bot, estimate in zip(part, estimates.bots, strict=True):
+                self._rows[bot] = self._row(bot, estimate, meetings[bot])
+        return [self._rows[bot] for bot in bots]
+
+    def _row(self, bot: int, estimate: Estimate, meetings: dict[int, Meetings]) -> Row:
+        who = self._match.bots[bot].who
         return Row(
             bot=bot,
-            rank=ranks.get(bot),
-            name=names[bot],
-            plain_name=shown[bot].plain_name,
-            version=match.bots[bot].who.version or 1,
-            is_active=bot not in inactive,
-            estimate=estimates.bots[bot],
-            games_played=games_played[bot],
-            stronger_than_next=estimates.chance_stronger(bot, below[bot]) if bot in below else None,
-            faults=faults[bot],
-            tally=summary.tallies.get(bot, Tally()),
-            head_to_head=meetings[bot],
+            rank=None,
+            name=self._shown[bot].name,
+            plain_name=self._shown[bot].plain_name,
+            version=who.version or 1,
+            is_active=who.is_active,
+            estimate=estimate,
+            games_played=self.games_played[bot],
+            stronger_than_next=None,
+            faults=self._faults[bot],
+            tally=self._summary.tallies.get(bot, Tally()),
+            head_to_head=meetings,
         )
 
-    active = [bot for bot in ranks if bot in rated and bot not in inactive]
-    return Figures(
-        games=len(places),
-        planned_games=len(places) if complete else run.planned_games(),
-        complete=complete,
-        is_over=is_over,
-        rows=list(map(row, ranks)),
-        others=[row(bot) for bot in present if bot not in ranks],
-        contenders=[
-            names[bot] for bot in active if estimates.chance_stronger(active[0], bot) < CONVINCING
-        ],
-        estimates=estimates,
-        anchor=anchor,
-        judgement=judgement,
-        left_out=excluded,
-        has_shared_games=any(games_played[b] != estimates.bots[b].games for b in present),
-    )
 
-
-def _with_zero(
-    estimates: Estimates, match: Match, excluded: frozenset[int]
-) -> tuple[Estimates, int | None]:
+def _with_zero(estimates: Ratings, match: Match, games: list[int]) -> tuple[Ratings, int | None]:
     """Measured from the anchor, or else the house bots, a league's active versions, or everyone."""
-    bots = range(len(match.bots))
-    has_games = [
-        bool(each.games) and bot not in excluded for bot, each in enumerate(estimates.bots)
-    ]
     anchor = min(match.bots_named(match.anchor), default=None) if match.anchor else None
-    if anchor is not None and has_games[anchor]:
-        return estimates.measured_from([bot == anchor for bot in bots]), anchor
+    if anchor is not None and games[anchor]:
+        return estimates.measured_from([bot == anchor for bot in range(len(games))]), anchor
     is_zero = [
-        each.who.is_house or (each.who.version is not None and each.who.is_active)
-        for each in match.bots
+        bool(own) and (who.is_house or (who.version is not None and who.is_active))
+        for who, own in zip((bot.who for bot in match.bots), games, strict=True)
     ]
-    return estimates.measured_from([is_zero[bot] and has_games[bot] for bot in bots]), None
+    return estimates.measured_from(is_zero), None
 
 
-def _ranks(bots: list[int], judgement: Judgement, estimates: Estimates) -> dict[int, int | None]:
+def _ranks(bots: dict[int, Estimate], judgement: Judgement) -> dict[int, int | None]:
     """Best first. A bot without games has no rank, and one that does not compete is left out."""
     if judgement.ranks is not None and judgement.placed is not None:
         reached, placed = judgement.ranks, judgement.placed
@@ -108,29 +167,32 @@ def _ranks(bots: list[int], judgement: Judgement, estimates: Estimates) -> dict[
     if judgement.ranks is not None:
         merits = {bot: judgement.ranks[bot] for bot in bots if bot in judgement.ranks}
     else:
-        merits = {bot: -round(estimates.bots[bot].rating, 6) for bot in bots}
-    waiting = [bot for bot in merits if not estimates.bots[bot].games]
+        merits = {bot: -round(estimate.rating, 6) for bot, estimate in bots.items()}
+    waiting = [bot for bot in merits if not bots[bot].games]
     order = sorted(merits.keys() - waiting, key=lambda bot: (merits[bot], bot))
     first_with: dict[float, int] = {}
     ranks = {bot: first_with.setdefault(merits[bot], place) for place, bot in enumerate(order, 1)}
     return {**ranks, **dict.fromkeys(waiting)}
 
 
-def _games_played(outcomes: Outcomes) -> list[int]:
-    lineups = np.sort(outcomes.lineups, axis=1)
+def _games_played(lineups: NDArray[np.integer], bots: int) -> list[int]:
+    lineups = np.sort(lineups, axis=1)
     is_new = np.diff(lineups, axis=1, prepend=-1) != 0
-    return list(map(int, np.bincount(lineups[is_new], minlength=outcomes.bots)))
+    return list(map(int, np.bincount(lineups[is_new], minlength=bots)))
 
 
-def _head_to_head(outcomes: Outcomes, places: NDArray[np.int64]) -> list[dict[int, Meetings]]:
-    bots, lineups = outcomes.bots, outcomes.lineups
-    counts = np.zeros(bots * bots * 3, np.int64)
+def _head_to_head(
+    lineups: NDArray[np.integer], places: NDArray[np.int64], bots: list[int]
+) -> dict[int, dict[int, Meetings]]:
+    is_wanted, size = np.isin(lineups, bots), int(lineups.max(initial=0)) + 1
+    pairs, results = [], []
     for mine, theirs in permutations(range(places.shape[1]), 2):
-        result = np.sign(places[:, mine] - places[:, theirs]) + 1
-        cells = (lineups[:, mine] * bots + lineups[:, theirs]) * 3 + result
-        counts += np.bincount(cells, minlength=len(counts))
-    meetings = []
-    for bot, row in enumerate(counts.reshape(bots, bots, 3)):
-        met = [other for other in np.flatnonzero(row.any(axis=1)).tolist() if other != bot]
-        meetings.append(dict(zip(met, map(Meetings._make, row[met].tolist()), strict=True)))
+        games = np.flatnonzero(is_wanted[:, mine] & (lineups[:, mine] != lineups[:, theirs]))
+        pairs.append(lineups[games, mine] * size + lineups[games, theirs])
+        results.append(np.sign(places[games, mine] - places[games, theirs]) + 1)
+    met, where = np.unique(np.concatenate(pairs), return_inverse=True)
+    counts = np.bincount(where * 3 + np.concatenate(results), minlength=3 * len(met))
+    meetings: dict[int, dict[int, Meetings]] = {bot: {} for bot in bots}
+    for pair, three in zip(met.tolist(), counts.reshape(-1, 3).tolist(), strict=True):
+        meetings[pair // size][pair % size] = Meetings(*three)
     return meetings

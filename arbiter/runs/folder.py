@@ -3,15 +3,17 @@
 import fcntl
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import count
 from pathlib import Path
 
+import msgspec
+
 from arbiter.errors import InputError
 from arbiter.files import flocked, replacing, sync_folder, writing
-from arbiter.match.model import Match
+from arbiter.match.model import Bot, Match
 from arbiter.referee.plan import Plan, PlannedSitting
 from arbiter.rules.deal import Board
 from arbiter.runs.location import RUN_FILE, TRANSCRIPTS, check_unused, why_not_a_run
@@ -77,6 +79,14 @@ class RunFolder(StoredRun):
     def fingerprint(self, bot: str) -> Fingerprint:
         return self.participants.known_fingerprints().get(bot) or self.fingerprints.get(bot, {})
 
+    def bot_in_game(self, index: int, game: int) -> Bot:
+        """On the terms that hold for that game."""
+        bot = self.match.bots[index]
+        for update in self.participants.terms_updates():
+            if game < update.from_game and bot.name in update.earlier:
+                return replace(bot, terms=update.earlier[bot.name])
+        return bot
+
     def disqualified(self) -> frozenset[int]:
         names = (each.name for each in self.rulings.disqualified)
         return frozenset(bot for name in names for bot in self.match.bots_named(name))
@@ -106,8 +116,14 @@ class RunFolder(StoredRun):
     def add_tables(self, batch: list[Table]) -> None:
         first = len(self.tables)
         self.tables += batch
-        self.blocks += self.match.blocks(self.tables, first)
-        self._blocks.clear()
+        self.blocks += (blocks := self.match.blocks(self.tables, first))
+        if self._blocks:
+            self._blocks |= {index: block for block in blocks for index in block}
+
+    def cut_table(self, index: int, games: Sequence[int]) -> None:
+        """Its rotations end after so many games."""
+        self.tables[index] = msgspec.structs.replace(self.tables[index], cut=tuple(games))
+        self._units.clear()
 
     def field_after(self, tables: int) -> Field:
         """What the tables after the first so many were planned for, or will be."""
@@ -202,12 +218,13 @@ class RunFolder(StoredRun):
                 list(zip(sitting.games, map(self.board, sitting.boards), strict=True)),
                 endings,
             )
-            for sitting, endings in zip(unit.sittings, lifetimes.endings, strict=True)
+            for sitting, endings in zip(unit.sittings_due, lifetimes.endings, strict=True)
         ]
         fresh = frozenset(bot.name for bot in match.bots if bot.terms.fresh)
         return Plan(
-            sittings, match.rules, match.on_fault, lifetimes.most_alive, fresh, match.compress,
-            self.env_of(unit.number), match.format.builds_for_each_table,
+            unit.number, sittings, match.rules, match.on_fault, lifetimes.most_alive, fresh,
+            match.compress, self.env_of(unit.number), match.format.builds_for_each_table,
+            may_yield=self.participants.is_open,
         )  # fmt: skip
 
     def env_of(self, sitting: int) -> dict[str, dict[str, str]]:

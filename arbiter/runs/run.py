@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING
 
 from arbiter.errors import InputError
 from arbiter.formats.base import BoardFault
-from arbiter.match.model import Match
+from arbiter.match.model import Bot, Match
 from arbiter.runs.counted import EVERYTHING, Counted, Scope
 from arbiter.runs.folder import RunFolder
 from arbiter.runs.summary import Summary
 from arbiter.runs.transcripts import Transcripts
 from arbiter.schedule.tables import Sitting, Table, rounds_of
+from arbiter.schedule.units import Unit
 from arbiter.text import command_line
 from arbiter.transcript.digest import Digest
 from arbiter.transcript.record import GameRecord
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from arbiter.stats.outcomes import Outcomes
 
 _FINISHED = "finished"
+_ROUNDS_JOINED = 50
 
 
 class Run:
@@ -64,6 +66,12 @@ class Run:
     def is_finished(self, table: Table) -> bool:
         return all(len(self.digest(s).numbers) == len(s.games) for s in table.sittings())
 
+    def bots_due(self, unit: Unit) -> dict[int, Bot]:
+        """By index, those that have games left in it."""
+        left = (s for s in unit.sittings if len(self.digest(s).numbers) < len(s.games))
+        bots = dict.fromkeys(bot for sitting in left for bot in sitting.lineup)
+        return {bot: self.folder.bot_in_game(bot, unit.sittings[0].games.start) for bot in bots}
+
     def is_round_finished(self, tables: range) -> bool:
         def work_out() -> bool:
             return all(self.is_finished(self.folder.tables[index]) for index in tables)
@@ -72,8 +80,8 @@ class Run:
 
     def rounds_in_doubt(self) -> list[range]:
         """Those that are not yet known to be finished. This reads nothing."""
-        rounds = rounds_of(self.folder.tables)
-        return [each for each in rounds if not self.transcripts.knows(each, _FINISHED)]
+        finished = {at for tables in self.transcripts.known(_FINISHED) for at in tables}
+        return [each for each in rounds_of(self.folder.tables) if each.start not in finished]
 
     def is_complete(self) -> bool:
         return self.is_decided() or self.next_tables() == []
@@ -85,8 +93,8 @@ class Run:
         return self.folder.rounds.next_tables(field, tables, self._finished_until)
 
     def _finished_until(self, tables: int) -> "Run | None":
-        rounds = rounds_of(self.folder.tables[:tables])
-        return self.until(tables) if all(map(self.is_round_finished, rounds)) else None
+        run = self if tables == len(self.folder.tables) else self.until(tables)
+        return run if all(map(self.is_round_finished, run.stretches())) else None
 
     def is_over(self) -> bool:
         """Whether it is complete, and nobody can join to make it go on."""
@@ -100,15 +108,15 @@ class Run:
     def ratings(self) -> Sequence[float]:
         from arbiter.stats.ratings import fit_ratings  # NumPy is slow to import
 
-        return list(fit_ratings(self._outcomes(EVERYTHING)))
+        return list(fit_ratings(self._outcomes()))
 
-    def estimates(self, scope: Scope = EVERYTHING) -> "Estimates":
+    def estimates(self) -> "Estimates":
         from arbiter.stats.estimates import estimate
 
-        return estimate(self._outcomes(scope))
+        return estimate(self._outcomes())
 
-    def _outcomes(self, scope: Scope) -> "Outcomes":
-        return self.summary(scope).outcomes(len(self.match.bots), self.match.rules.sides)[0]
+    def _outcomes(self) -> "Outcomes":
+        return self.summary().outcomes(len(self.match.bots), self.match.rules.sides)[0]
 
     def wins(self, table: Table) -> Mapping[int, Fraction]:
         wins = dict.fromkeys(table.lineup, Fraction(0))
@@ -157,8 +165,10 @@ class Run:
     def counted(self, scope: Scope = EVERYTHING, among: range | None = None) -> list[Counted]:
         tables = list(self._tables_that_count(among))
         most = {table.first_board: boards for table, boards in tables}
-        for table, _ in tables if scope.whole_boards else ():
-            played = (len(self.digest(sitting).numbers) for sitting in table.sittings())
+        for table in (each for each, _ in tables if scope.whole_boards):
+            # A rotation that was cut has no games to come, so it holds no board back.
+            counts = ((len(self.digest(s).numbers), len(s.games)) for s in table.sittings())
+            played = (games if games < due else table.boards for games, due in counts)
             most[table.first_board] = min(most[table.first_board], *played)
         every = (
             Counted(table, s, self.transcripts.digest_of_first(s, most[table.first_board]))
@@ -169,7 +179,17 @@ class Run:
         return [each for each in every if each.digest.numbers]
 
     def summary(self, scope: Scope = EVERYTHING) -> Summary:
-        return Summary.joined([self._summary(r, scope) for r in rounds_of(self.folder.tables)])
+        return Summary.joined([self._summary(each, scope) for each in self.stretches()])
+
+    def stretches(self) -> list[range]:
+        """The tables of each round, with finished ones joined. A league can have many thousands."""
+        rounds, stretches = rounds_of(self.folder.tables), list[range]()
+        for start in range(0, len(rounds), _ROUNDS_JOINED):
+            own = rounds[start : start + _ROUNDS_JOINED]
+            joined = range(own[0].start, own[-1].stop)
+            is_one = len(own) == _ROUNDS_JOINED and self.is_round_finished(joined)
+            stretches += [joined] if is_one else own
+        return stretches
 
     def _summary(self, tables: range, scope: Scope) -> Summary:
         def work_out() -> Summary:
@@ -195,7 +215,9 @@ class Run:
     def sitting_of(self, game: int) -> Sitting:
         for table, boards in self._tables_that_count():
             if 0 <= (offset := game - table.first_game) < boards * table.rotations:
-                return table.sittings()[offset % table.rotations]
+                if game in (sitting := table.sittings()[offset % table.rotations]).games:
+                    return sitting
+                break
         raise self._no_game(game)
 
     def record(self, game: int) -> GameRecord:

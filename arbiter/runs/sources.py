@@ -8,19 +8,29 @@ closed run are here. Those for a league are in `runs/league/`.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
+from arbiter.errors import InputError
 from arbiter.formats.base import FixedSchedule, Format, Judgement, Results, Situation
 from arbiter.match.model import Bot, Dropped, Match
 from arbiter.match.validation import check_match
-from arbiter.runs.stored.history import Fingerprint
+from arbiter.runs.stored.history import Fingerprint, TermsUpdate
 from arbiter.schedule.tables import Field, Table, rounds_of
 
 ResultsOf = Callable[[int], Results | None]
 """Gives the results of the first so many tables, or None if they are not all finished."""
 FieldAfter = Callable[[int], Field]
 """Gives what the tables after the first so many were planned for."""
+
+
+class Roll(NamedTuple):
+    """Who is in play at one time."""
+
+    bots: list[int]
+    notes: dict[str, list[str]]
+    """By plain name: why it is not in play, or what was wrong with its last entry."""
 
 
 class Participants(ABC):
@@ -42,6 +52,13 @@ class Participants(ABC):
         """Of those who are not in run.json."""
 
     @abstractmethod
+    def terms_updates(self) -> Sequence[TermsUpdate]: ...
+
+    @abstractmethod
+    def roll_at(self, match: Match, time: datetime | None) -> Roll:
+        """None is now."""
+
+    @abstractmethod
     def read_again(self, folder: Path, setup: Match) -> "Participants": ...
 
     @abstractmethod
@@ -49,7 +66,11 @@ class Participants(ABC):
 
     @abstractmethod
     def of_copy(
-        self, bots: Sequence[Bot], dropped: Sequence[Dropped], setup: Match
+        self,
+        bots: Sequence[Bot],
+        dropped: Sequence[Dropped],
+        updates: Sequence[TermsUpdate],
+        setup: Match,
     ) -> tuple[Match, "Participants"]:
         """For a copy of the run that knows only this much of them: what its files hold."""
 
@@ -69,6 +90,18 @@ class ListedBots(Participants):
     def known_fingerprints(self) -> Mapping[str, Fingerprint]:
         return {}
 
+    def terms_updates(self) -> Sequence[TermsUpdate]:
+        return ()
+
+    def roll_at(self, match: Match, time: datetime | None) -> Roll:
+        if time:
+            raise InputError("`as_of` needs a league, since a run has only one version of each bot")
+        notes = {name: list(each.notes) for name, each in match.entrants.items() if each.notes}
+        broken = {
+            each.name: ["its entry was broken, so it does not play"] for each in match.dropped
+        }
+        return Roll(list(range(len(match.bots))), notes | broken)
+
     def read_again(self, folder: Path, setup: Match) -> Participants:
         return self
 
@@ -76,7 +109,11 @@ class ListedBots(Participants):
         pass
 
     def of_copy(
-        self, bots: Sequence[Bot], dropped: Sequence[Dropped], setup: Match
+        self,
+        bots: Sequence[Bot],
+        dropped: Sequence[Dropped],
+        updates: Sequence[TermsUpdate],
+        setup: Match,
     ) -> tuple[Match, Participants]:
         return setup.with_bots(bots, dropped), self
 

@@ -112,18 +112,19 @@ class Transcripts:
             self._facts[tables, key] = fact
         return fact
 
-    def knows(self, tables: range, key: str) -> bool:
-        return (tables, key) in self._facts
+    def known(self, key: str) -> list[range]:
+        """The tables for which `fact` has been asked that key, and has it."""
+        return [tables for tables, each in self._facts if each == key]
 
     def _stamp_of_round(self, indices: range) -> str | None:
         """None if a transcript is missing."""
         folder, match = self._folder, self._folder.match
         tables, stamps = folder.tables[indices.start : indices.stop], []
         for path in map(self._found, folder.transcripts_of(indices)):
-            if path is None:
+            if path is None and not any(table.cut for table in tables):
                 return None
             try:
-                stamps.append(stamp_of(path, path.name))
+                stamps.append(path and stamp_of(path, path.name))
             except FileNotFoundError:  # it was gzipped just now
                 return None
         names = [match.bots[bot].name for bot in sorted({b for t in tables for b in t.lineup})]
@@ -157,8 +158,12 @@ class Transcripts:
         self._index.forget(self._names(unit))
 
     def remember(self, unit: Unit, digests: list[Digest]) -> None:
-        """Take the digests of a unit that has just been played, which saves reading it."""
-        self._keep(unit, digests)
+        """Take the digests of a unit that has just been played, which saves reading it.
+
+        There is one for each sitting that is due.
+        """
+        played = iter(digests)
+        self._keep(unit, digests := [next(played) if s.games else Digest() for s in unit.sittings])
         self._bookmarks.pop(unit.number, None)
         plain = self._folder.transcript(unit)
         self._begun.add(plain.name)
@@ -171,7 +176,7 @@ class Transcripts:
             path = self._folder.transcript(unit)
             if self.games_of(unit) == unit.games and path.exists():
                 compress(path)
-                self.remember(unit, list(map(self.digest, unit.sittings)))
+                self.remember(unit, list(map(self.digest, unit.sittings_due)))
 
     def _keep(self, unit: Unit, digests: list[Digest]) -> None:
         self._digests.update(zip((s.number for s in unit.sittings), digests, strict=True))
@@ -179,7 +184,7 @@ class Transcripts:
     def _stamp(self, sittings: tuple[Sitting, ...], path: Path) -> str:
         """All that decides digests: the file, and the schedule that it was checked against."""
         folder, match = self._folder, self._folder.match
-        headers, board = list(map(folder.header, sittings)), folder.board(sittings[0].boards[0])
+        headers, board = list(map(folder.header, sittings)), folder.board(sittings[0].boards.start)
         return stamp_of(path, repr((headers, sittings, board, match.rules, match.on_fault)))
 
     def _load_digests(self, sittings: tuple[Sitting, ...], games: int | None) -> list[Digest]:

@@ -81,9 +81,10 @@ def _numbered(
     round: int,
     tiebreak: bool,
 ) -> list[Table]:
-    board = 1 + sum(table.boards for table in played)
-    game = 1 + sum(table.games for table in played)
-    sitting = 1 + sum(table.rotations for table in played)
+    board = game = sitting = 1
+    for last in played[-1:]:
+        board, game = last.first_board + last.boards, last.first_game + last.games
+        sitting = last.first_sitting + last.rotations
     rotations = field.rotations
     tables = []
     for lineup, boards, group in meetings:

@@ -65,7 +65,7 @@ class Sitting:
         return self.lineup * (players // len(self.lineup))
 
 
-class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """One order of bots around the sides, and the boards that they play in every rotation."""
 
     lineup: Lineup  # in rotation 0
@@ -79,10 +79,17 @@ class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The contest that it is part of, from 0, in a round that has several separate ones."""
     tiebreak: bool = False
     env: tuple[Variable, ...] = ()
+    cut: tuple[int, ...] = ()
+    """If a league gave the table up, since a bot no longer starts: the games of each rotation.
+    The numbers of the other games stay unused."""
 
     @property
     def games(self) -> int:
         return self.boards * self.rotations
+
+    @property
+    def games_due(self) -> int:
+        return sum(self.cut) if self.cut else self.games
 
     @property
     def index(self) -> int:
@@ -94,10 +101,12 @@ class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             Sitting(
                 self.first_sitting + rotation,
                 rotated(self.lineup, rotation),
-                range(self.first_board, self.first_board + self.boards),
-                range(self.first_game + rotation, self.first_game + self.games, self.rotations),
+                range(self.first_board, self.first_board + boards),
+                range(self.first_game + rotation, self.first_game + self.games, self.rotations)[
+                    :boards
+                ],
             )
-            for rotation in range(self.rotations)
+            for rotation, boards in enumerate(self.cut or [self.boards] * self.rotations)
         ]
 
 

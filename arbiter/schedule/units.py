@@ -36,6 +36,11 @@ class Unit:
         """That of its first sitting."""
         return self.sittings[0].number
 
+    @property
+    def sittings_due(self) -> list[Sitting]:
+        """Without those that were cut before their first game."""
+        return [sitting for sitting in self.sittings if sitting.games]
+
     def games_before(self, sitting: Sitting) -> int:
         return self._offsets[sitting.number]
 

@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from arbiter.stats.constants import Z_95
-from arbiter.stats.estimates import Estimates
+from arbiter.stats.estimates import Estimates, Ratings
 from arbiter.stats.outcomes import Floats
 
 _DRAWS = 4000
@@ -53,7 +53,7 @@ def risk_of_wrong_answer(estimates: Estimates, top: int | None) -> float:
     return round(math.fsum(chances_of_wrong_order(estimates, top).ravel().tolist()) / 2, 9)
 
 
-def chances_of_top(estimates: Estimates, top: int, bots: list[int]) -> dict[int, float]:
+def chances_of_top(estimates: Ratings, top: int, bots: list[int]) -> dict[int, float]:
     """The chance of each of these bots to be among their best, by a fixed set of draws."""
     if not bots:
         return {}

@@ -16,6 +16,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import NormalDist
+from typing import Protocol
 
 import numpy as np
 
@@ -49,6 +50,21 @@ class Estimate:
         """It is above 97.5% exactly when the whole interval of the win rate is above that share."""
         lead = self.win_rate - share
         return NormalDist().cdf(lead * math.sqrt(self.fresh_games / (share * (1 - share))))
+
+
+class Ratings(Protocol):
+    """The results of all bots, however many. `Estimates` and `SparseEstimates` are such."""
+
+    @property
+    def bots(self) -> Sequence[Estimate]: ...
+
+    def of_only(self, bots: list[int]) -> "Estimates": ...
+
+    def measured_from(self, weights: Sequence[float]) -> "Ratings": ...
+
+    def lead(self, a: int, b: int) -> Estimate: ...
+
+    def chance_stronger(self, a: int, b: int) -> float: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,21 +115,44 @@ def estimate(outcomes: Outcomes) -> Estimates:
     floor = variance_floor(outcomes.bots, outcomes.lineups.shape[1])
     covariance = _rating_covariance(observed, ratings.rivalry(outcomes, chances), floor)
 
-    games = np.bincount(outcomes.lineups.ravel(), minlength=outcomes.bots).tolist()
-    wins = outcomes.total_by_bot(outcomes.shares).round(_DECIMALS).tolist()
-    bots = []
-    for bot, rating in enumerate(ratings.to_ratings(strengths).tolist()):
-        win_rate, win_rate_ci, worth = 0.0, (0.0, 1.0), 0.0
-        if games[bot]:
-            win_rate = wins[bot] / games[bot]
-            worth = _fresh_games(games[bot], wins[bot], float(observed[bot, bot]), floor)
-            win_rate_ci = _wilson_interval(win_rate, worth)
-        margin = Z_95 * math.sqrt(covariance[bot, bot])
-        rating_ci = (rating - margin, rating + margin)
-        bots.append(
-            Estimate(games[bot], wins[bot], win_rate, win_rate_ci, rating, rating_ci, worth)
+    totals = Totals.of(outcomes, strengths, observed.diagonal())
+    return totals.estimates(range(outcomes.bots), covariance)
+
+
+@dataclass(frozen=True)
+class Totals:
+    """By bot, all that its estimate needs apart from the covariance of the ratings."""
+
+    games: list[int]
+    wins: list[float]
+    variances: list[float]
+    """Of the wins."""
+    ratings: Floats
+    floor: float
+
+    @classmethod
+    def of(cls, outcomes: Outcomes, strengths: Floats, variances: Floats) -> "Totals":
+        return cls(
+            np.bincount(outcomes.lineups.ravel(), minlength=outcomes.bots).tolist(),
+            outcomes.total_by_bot(outcomes.shares).round(_DECIMALS).tolist(),
+            variances.tolist(),
+            ratings.to_ratings(strengths),
+            variance_floor(outcomes.bots, outcomes.lineups.shape[1]),
         )
-    return Estimates(bots, covariance)
+
+    def estimates(self, bots: Sequence[int], covariance: Floats) -> Estimates:
+        return Estimates(list(map(self._estimate, bots, covariance.diagonal())), covariance)
+
+    def _estimate(self, bot: int, variance: float) -> Estimate:
+        games, wins, rating = self.games[bot], self.wins[bot], float(self.ratings[bot])
+        win_rate, win_rate_ci, worth = 0.0, (0.0, 1.0), 0.0
+        if games:
+            win_rate = wins / games
+            worth = _fresh_games(games, wins, self.variances[bot], self.floor)
+            win_rate_ci = _wilson_interval(win_rate, worth)
+        margin = Z_95 * math.sqrt(max(0.0, variance))
+        rating_ci = (rating - margin, rating + margin)
+        return Estimate(games, wins, win_rate, win_rate_ci, rating, rating_ci, worth)
 
 
 def _observed_covariance(outcomes: Outcomes, chances: Floats) -> Floats:

@@ -10,6 +10,7 @@ depend on the order of the games.
 """
 
 import math
+from collections.abc import Callable
 from itertools import combinations
 
 import numpy as np
@@ -33,13 +34,19 @@ def fit_ratings(outcomes: Outcomes, prior: float = PRIOR) -> Floats:
     return to_ratings(fit_strengths(outcomes.in_order(), prior))
 
 
-def fit_strengths(outcomes: Outcomes, prior: float) -> Floats:
-    """Each bot's strength, by Newton's method."""
+def fit_strengths(
+    outcomes: Outcomes, prior: float, solve: Callable[[Floats, Floats], Floats] | None = None
+) -> Floats:
+    """Each bot's strength, by Newton's method. `solve` gives a step from the chances and slope."""
+
+    def solve_densely(chances: Floats, slope: Floats) -> Floats:
+        return np.linalg.solve(curvature(rivalry(outcomes, chances), prior), slope).astype(float)
+
     strengths = np.zeros(outcomes.bots)
     for _ in range(_MOST_STEPS):
         chances = chances_to_win(outcomes, strengths)
         slope = outcomes.total_by_bot(outcomes.shares - chances) - precision(prior) * strengths
-        step = np.linalg.solve(curvature(rivalry(outcomes, chances), prior), slope)
+        step = (solve or solve_densely)(chances, slope)
         reach = float(np.ptp(step))
         if reach < _SETTLED:
             strengths += step

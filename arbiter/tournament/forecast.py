@@ -58,6 +58,20 @@ class Forecaster:
     def finish(self, unit: int) -> None:
         del self._starts[unit], self._paces[unit]
 
+    def drop(self, unit: int) -> None:
+        """As if it had never been added."""
+        starts, games = self._starts.pop(unit), self._paces.pop(unit).games
+        self._scheduled.subtract({"games": len(starts), "starts": starts[-1]})
+        self._done.subtract({"games": games, "starts": _starts_after(starts, games)})
+
+    @property
+    def games_done(self) -> int:
+        return self._done["games"]
+
+    @property
+    def games_scheduled(self) -> int:
+        return self._scheduled["games"]
+
     def forecast(self, planned_games: int) -> Forecast:
         """Rounds that are not yet scheduled are taken to be like the others."""
         scale = planned_games / max(1, self._scheduled["games"])

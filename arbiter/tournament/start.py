@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arbiter import __version__
 from arbiter.entries.fingerprint import take_fingerprints
-from arbiter.entries.keeping import keep_snapshots, restore_snapshots
+from arbiter.entries.keeping import keep_snapshots, restore_snapshots, snapshots_of
 from arbiter.entries.surroundings import Surroundings
 from arbiter.errors import InputError, SetupError
 from arbiter.match.model import Bot, Match
@@ -63,7 +63,7 @@ def begin_run(
     fit_run(folder, venue, warn)
     folder.starts.append(start_of_play(match.bots, match.python, venue))
     with creating(folder):
-        keep_snapshots(kept, path, around.store)
+        keep_snapshots(snapshots_of(kept), path, around.store)
         yield folder
 
 
@@ -97,7 +97,7 @@ def take_up_run(
     already_built = unchanged if is_built else ()
     if failures := build_and_start(venue, match.bots, around, already_built, after_builds):
         raise InputError(_describe(match, failures))
-    keep_snapshots(match.bots, folder.path, around.store)
+    keep_snapshots(snapshots_of(match.bots), folder.path, around.store)
     notes = record_changes(run, changed)
     fit_run(folder, venue, warn)
     folder.starts.append(start_of_play(match.bots, match.python, venue))

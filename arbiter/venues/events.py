@@ -1,6 +1,7 @@
 """What can become of a task that was given to a worker process."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Generic, TypeVar
 
 from arbiter.referee.plan import Pace
@@ -40,4 +41,17 @@ class WorkerDied:
     """Whether its transcript was saved, and so shows how far it had come."""
 
 
-TaskEvent = Progressed | Returned[Result] | Raised | WorkerDied
+@dataclass(frozen=True)
+class Paused:
+    """The unit waits between two games, with its bots frozen, and has left its cores."""
+
+
+class Request(Enum):
+    """What a unit can be told while it is being played. It acts on it between two games."""
+
+    PAUSE = auto()
+    GO_ON = auto()
+    STOP = auto()
+
+
+TaskEvent = Progressed | Paused | Returned[Result] | Raised | WorkerDied

@@ -9,13 +9,13 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
-from typing import Generic, TypeVar, cast
+from typing import ClassVar, Generic, TypeVar, cast
 
 from arbiter.errors import HostError
 from arbiter.process import orphans
 from arbiter.process.process import ending_of
 from arbiter.venues import worker as worker_module
-from arbiter.venues.events import Progressed, Result, TaskEvent, WorkerDied
+from arbiter.venues.events import Paused, Progressed, Request, Result, TaskEvent, WorkerDied
 
 _SECONDS_TO_LEAVE = 5
 
@@ -53,9 +53,9 @@ class Worker:
         orphans.started.add(self.process.pid)
         self.connection = Connection(ours.detach())
 
-    def begin(self, task: Callable[[], object]) -> None:
+    def send(self, message: Callable[[], object] | Request) -> None:
         with suppress(OSError):  # `next_event` will tell of its death
-            self.connection.send(task)
+            self.connection.send(message)
 
     def next_event(self, task: Callable[[], Result]) -> TaskEvent[Result]:
         """`task` is the one that was begun last. It gives the result its type."""
@@ -84,7 +84,12 @@ class Worker:
 
 
 class Pool:
-    """Lends up to `size` workers, and starts new ones in place of those that die."""
+    """Lends up to `size` workers, and starts new ones in place of those that die.
+
+    A worker whose task is paused does not count.
+    """
+
+    _open: ClassVar[list["Pool"]] = []
 
     def __init__(self, size: int, cores: int) -> None:
         orphans.adopt_orphans()
@@ -92,6 +97,8 @@ class Pool:
         self._cores = cores
         self._idle: list[Worker] = []
         self._lent: set[Worker] = set()
+        self._paused: set[Worker] = set()
+        self._open.append(self)
         self._usual_suspend = signal.signal(signal.SIGTSTP, self._suspend)
 
     def warm_up(self, workers: int) -> None:
@@ -99,28 +106,41 @@ class Pool:
         self._idle += [Worker(self._cores) for _ in range(min(workers, self.size))]
 
     def borrow(self) -> Worker | None:
-        if len(self._lent) >= self.size:
+        if len(self._lent) - len(self._paused) >= self.size:
             return None
         self._lent.add(worker := self._idle.pop() if self._idle else Worker(self._cores))
         return worker
 
     def give_back(self, worker: Worker) -> None:
         self._lent.remove(worker)
+        self._paused.discard(worker)
         if not worker.connection.closed:
             self._idle.append(worker)
+        self._close_spare()
+
+    def set_paused(self, worker: Worker, is_paused: bool) -> None:
+        (self._paused.add if is_paused else self._paused.discard)(worker)
+        self._close_spare()
+
+    def _close_spare(self) -> None:
+        """Each holds a core that a paused worker wants back."""
+        while self._idle and len(self._workers()) - len(self._paused) > self.size:
+            self._idle.pop().close()
 
     def _workers(self) -> list[Worker]:
         return [*self._idle, *self._lent]
 
     def _suspend(self, *_: object) -> None:
         """Ctrl-Z reaches only this process, so pass it on."""
-        for worker in self._workers():
+        workers = [worker for pool in self._open for worker in pool._workers()]
+        for worker in workers:
             worker.process.send_signal(signal.SIGSTOP)
         os.kill(os.getpid(), signal.SIGSTOP)
-        for worker in self._workers():
+        for worker in workers:
             worker.process.send_signal(signal.SIGCONT)
 
     def close(self) -> None:
+        self._open.remove(self)
         signal.signal(signal.SIGTSTP, self._usual_suspend)
         for worker in self._workers():
             worker.ask_to_leave()
@@ -145,15 +165,31 @@ class TaskQueue(Generic[_Key, Result]):
     def _hand_out(self) -> None:
         while self._waiting and (worker := self._pool.borrow()):
             _, task = self._running[worker] = self._waiting.popleft()
-            worker.begin(task)
+            worker.send(task)
+
+    def __len__(self) -> int:
+        return len(self._waiting) + len(self._running)
+
+    def running(self) -> list[_Key]:
+        return [key for key, _ in self._running.values()]
+
+    def connections(self) -> list[Connection]:
+        return [worker.connection for worker in self._running]
+
+    def tell(self, key: _Key, request: Request) -> None:
+        for worker in (each for each, (own, _) in self._running.items() if own == key):
+            self._pool.set_paused(worker, False)
+            worker.send(request)
 
     def events(self, timeout: float) -> list[tuple[_Key, TaskEvent[Result]]]:
-        ready = wait([worker.connection for worker in self._running], timeout)
+        ready = wait(self.connections(), timeout)
         events = []
         for worker, (key, task) in list(self._running.items()):
             if worker.connection in ready:
                 events.append((key, event := worker.next_event(task)))
-                if not isinstance(event, Progressed):
+                if isinstance(event, Paused):
+                    self._pool.set_paused(worker, True)
+                elif not isinstance(event, Progressed):
                     del self._running[worker]
                     self._pool.give_back(worker)
         self._hand_out()

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Protocol
 
 from arbiter.entries.surroundings import Surroundings
-from arbiter.errors import SetupError
-from arbiter.match.model import Bot
+from arbiter.errors import ArbiterError, SetupError
+from arbiter.match.model import Bot, Terms
 from arbiter.process.program import Trial
 from arbiter.referee.plan import Plan, UnitResult
 from arbiter.runs.stored.history import Machine
-from arbiter.venues.events import TaskEvent
+from arbiter.venues.events import Request, TaskEvent
 from arbiter.venues.room import Room
 
 UnitEvent = tuple[int, TaskEvent[UnitResult]]
@@ -24,6 +24,9 @@ class Venue(Protocol):
 
     def capacity(self) -> int:
         """How many units to have submitted at once."""
+
+    def jobs(self) -> int:
+        """How many of those are played at once."""
 
     def rooms(self) -> dict[Room, int]:
         """Each machine, with the number of jobs that it would run."""
@@ -40,9 +43,22 @@ class Venue(Protocol):
 
     def machines(self, bots: Sequence[Bot], python: str | None) -> list[Machine]: ...
 
-    def submit(self, plan: Plan, path: Path) -> None: ...
+    def prepare(self, bot: Bot, around: Surroundings) -> None:
+        """Build it and start it once, beside the games. `prepared` tells how that went."""
 
-    def events(self, timeout: float) -> list[UnitEvent]: ...
+    def prepared(self) -> list[tuple[Bot, ArbiterError | None]]:
+        """Those that have ended since the last call. It does not wait."""
+
+    def forget(self, bot: Bot) -> None:
+        """It plays no more, unless it is prepared again."""
+
+    def submit(self, plan: Plan, bots: Sequence[Bot], path: Path) -> None: ...
+
+    def tell(self, unit: int, request: Request) -> None:
+        """A venue that can't pause a unit stops it, and so returns it with games missing."""
+
+    def events(self, timeout: float) -> list[UnitEvent]:
+        """It also stops waiting when a bot has been prepared."""
 
     def close(self) -> None: ...
 
@@ -61,6 +77,14 @@ def build_and_start(
     built = [bot for bot in bots if bot.name not in by_name]
     by_name |= {each.bot: each for each in venue.try_launch(built, around)}
     return {bot.name: by_name[bot.name] for bot in bots if bot.name in by_name}
+
+
+BotKey = tuple[str, Terms]
+
+
+def key_of(bot: Bot) -> BotKey:
+    """After `league update`, a version may play two rounds at once, on different terms."""
+    return bot.name, bot.terms
 
 
 def killed_its_worker(bot: Bot) -> SetupError:

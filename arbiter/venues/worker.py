@@ -6,6 +6,7 @@ take every bot with it.
 
 import fcntl
 import os
+import select
 import signal
 import sys
 import traceback
@@ -17,16 +18,20 @@ from time import monotonic
 from arbiter.errors import ArbiterError, HostError
 from arbiter.files import explained, flocked
 from arbiter.process import orphans
-from arbiter.process.cores import pin_table
+from arbiter.process.cores import leave_cores, pin_table, return_to_cores
 from arbiter.process.program import Program
 from arbiter.referee.plan import Pace, Plan, UnitResult
+from arbiter.referee.processes import KeptProcesses
 from arbiter.referee.unit import play_unit
-from arbiter.venues.events import Progressed, Raised, Returned
+from arbiter.venues.events import Paused, Progressed, Raised, Request, Returned
 from arbiter.venues.room import allow_files, files_needed
 
-_PROGRESS_SECONDS = 0.1
+_PROGRESS_SECONDS, _PATROL_SECONDS = 0.1, 1.0
+_PROGRESS_GAMES = 5  # in a league, whose newcomers must not wait for many quick games
 
 _parent: Connection | None = None
+_cores = 0
+"""With none, the worker is not pinned."""
 
 
 def sit(plan: Plan, programs: Mapping[str, Program], path: Path) -> UnitResult:
@@ -35,27 +40,43 @@ def sit(plan: Plan, programs: Mapping[str, Program], path: Path) -> UnitResult:
 
     def report(pace: Pace) -> None:
         nonlocal reported
-        if _parent and monotonic() - reported >= _PROGRESS_SECONDS:
+        is_due = plan.may_yield and pace.games % _PROGRESS_GAMES == 0
+        if _parent and (is_due or monotonic() - reported >= _PROGRESS_SECONDS):
             reported = monotonic()
             _parent.send(Progressed(pace))
 
     are_confined = any(program.confinement for program in programs.values())
     allow_files(files_needed(plan.most_alive, are_confined))
     with flocked(path.parent, fcntl.LOCK_SH):
-        return play_unit(plan, programs, path, report)
+        return play_unit(plan, programs, path, report, _may_go_on)
+
+
+def _may_go_on(processes: KeptProcesses) -> bool:
+    if not (_parent and select.select([_parent], [], [], 0)[0]):
+        return True
+    if (request := _parent.recv()) is Request.PAUSE:
+        with processes.all_frozen():
+            leave_cores()
+            _parent.send(Paused())
+            while not _parent.poll(_PATROL_SECONDS):
+                processes.keep_frozen()
+            request = _parent.recv()
+            return_to_cores(_cores)
+    return request is not Request.STOP
 
 
 def main() -> None:
-    global _parent
-    descriptor, parent_pid, cores = map(int, sys.argv[1:])
+    global _parent, _cores
+    descriptor, parent_pid, _cores = map(int, sys.argv[1:])
     os.set_inheritable(descriptor, False)
     _parent = Connection(descriptor)
     orphans.adopt_orphans()
     try:
         _end_with(parent_pid)
         while True:
-            pin_table(cores)
-            _parent.send(_carry_out(_parent.recv()))
+            if not isinstance(task := _parent.recv(), Request):  # its unit may have ended
+                pin_table(_cores)
+                _parent.send(_carry_out(task))
     except (EOFError, OSError):
         pass
     finally:

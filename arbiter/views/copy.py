@@ -27,8 +27,9 @@ class RunCopy:
         # A run folder must say what starts each bot, and why one was dropped.
         hidden = [b.with_files(replace(b.files, command=(HIDDEN,), dir=HIDDEN)) for b in match.bots]
         dropped = [replace(each, reason=HIDDEN) for each in match.dropped]
+        updates = list(map(seen.update, original.participants.terms_updates()))
         setup, participants = original.participants.of_copy(
-            hidden, dropped, match.with_bots((), ())
+            hidden, dropped, updates, match.with_bots((), ())
         )
         disqualified = list(map(seen.ruling, original.rulings.disqualified))
         self.folder = RunFolder(

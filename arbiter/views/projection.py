@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from arbiter.match.model import Bot, Dropped, Files, Identity, Match, Terms
+from arbiter.match.people import Entrant
 from arbiter.results.game_row import GameRow
-from arbiter.results.listing import check_name
-from arbiter.runs.stored.history import Change, Machine, Start
+from arbiter.results.listing import real_name
+from arbiter.runs.stored.history import Change, Machine, Start, TermsUpdate
 from arbiter.runs.stored.side_files import Disqualification
 from arbiter.transcript.lines import Fault
 from arbiter.views.audience import HOST, Audience
@@ -22,12 +23,11 @@ class Projection:
         self._entrant: str | None = None
         """Under the real name."""
         if match and audience.entrant is not None:
-            own = _entrant_named(match, audience.entrant)
-            self._entrant = own.plain_name
-            audience = replace(audience, entrant=own.alias or own.plain_name)
+            self._entrant, alias = _entrant_named(match, audience.entrant)
+            audience = replace(audience, entrant=alias or self._entrant)
         self.audience = audience
         """With the entrant under the name that it knows."""
-        self.own_bots = match.bots_named(self._entrant or "") if match else frozenset()
+        self.own_bots = match.bots_named(self._entrant) if match and self._entrant else frozenset()
 
     def identity(self, name: str) -> Identity:
         """Of the bot with this real name, or of the first version with this plain name."""
@@ -74,6 +74,13 @@ class Projection:
             compress=match.compress,
             max_alive=match.max_alive,
             units=match.units,
+            entrants={shown: Entrant(notes=match.entrant(self._entrant).notes)}
+            if self._entrant and (shown := self.audience.entrant)
+            else {},
+            not_seated={
+                self.name(bot): reason if self.reads(bot) else ""
+                for bot, reason in match.not_seated.items()
+            },
         )
 
     def _who(self, who: Identity) -> Identity:
@@ -129,15 +136,16 @@ class Projection:
             self.name(change.name), change.from_game, change.old_snapshot, change.snapshot
         )
 
+    def update(self, update: TermsUpdate) -> TermsUpdate:
+        return TermsUpdate(update.date, update.from_game, update.changes)
+
     def ruling(self, ruling: Disqualification) -> Disqualification:
         return Disqualification(self.name(ruling.name), ruling.reason, ruling.date)
 
 
-def _entrant_named(match: Match, name: str) -> Bot | Dropped:
-    """By the real name or the alias."""
-    if (bots := match.bots_named(name)) and (bot := match.bots[min(bots)]).plain_name == name:
-        return bot
-    entrants: list[Bot | Dropped] = [*match.bots, *match.dropped]
-    known = {word: each for each in entrants for word in (each.alias, each.plain_name) if word}
-    check_name(name, list(known))
-    return known[name]
+def _entrant_named(match: Match, word: str) -> tuple[str, str | None]:
+    """Its real name, and its alias."""
+    name = real_name(match, word, may_lack_bot=True)
+    if bots := match.bots_named(name):
+        return match.bots[min(bots)].plain_name, match.bots[min(bots)].alias
+    return name, next((each.alias for each in match.dropped if each.name == name), None)

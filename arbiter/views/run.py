@@ -58,6 +58,15 @@ class _Shared:
         return {row.number: self.projection.row(row) for row in game_rows(self.counted)}
 
     @cached_property
+    def games_of(self) -> dict[int, list[int]]:
+        """By bot."""
+        games: dict[int, list[int]] = {}
+        for _, sitting, digest in self.counted:
+            for bot in set(sitting.lineup):
+                games.setdefault(bot, []).extend(digest.numbers)
+        return games
+
+    @cached_property
     def faults(self) -> dict[int, list[BotFault]]:
         """By bot, as they are stored."""
         faults: dict[int, list[BotFault]] = {}
@@ -95,12 +104,18 @@ class RunView:
             excluded=shared.excluded,
             disqualified=list(map(seen.ruling, folder.rulings.disqualified)),
             changes=list(map(seen.change, folder.changes)),
+            updates=list(map(seen.update, folder.participants.terms_updates())),
             starts=list(map(seen.start, folder.starts)),
         )
 
     def rows(self) -> dict[int, GameRow]:
         """The games that it may see, by number and in order."""
         return self._shared.rows
+
+    def own_rows(self) -> list[GameRow]:
+        """The games of the entrant's bots, in order."""
+        numbers = {game for bot in self.own_bots for game in self._shared.games_of.get(bot, ())}
+        return [self._shared.rows[game] for game in sorted(numbers)]
 
     def faults_of(self, bot: int) -> list[BotFault]:
         name, stored = self._run.match.bots[bot].name, self._shared.faults.get(bot, ())
@@ -145,7 +160,7 @@ class Views:
     def of_each_entrant(self) -> Iterator[tuple[str, RunView]]:
         """For those whose games are not left out, each after a name for the host's files."""
         match, left_out = self._run.match, names_left_out(self._run, self._exclude)
-        names = list(dict.fromkeys([*match.latest_versions(), *(e.name for e in match.dropped)]))
+        names = list(match.aliases())
         for name, file in zip(names, file_names(names), strict=True):
             if name not in left_out:
                 yield file, self.of(entrant_audience(name))

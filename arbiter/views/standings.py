@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from arbiter.match.model import Match
 from arbiter.results.figures import Figures
-from arbiter.runs.stored.history import Change, Start
+from arbiter.runs.stored.history import Change, Start, TermsUpdate
 from arbiter.runs.stored.side_files import Disqualification
 from arbiter.runs.summary import FaultGroup
 from arbiter.views.audience import Audience
@@ -29,4 +29,5 @@ class Standings(Figures):
     """The names of all whose games are left out, the disqualified included."""
     disqualified: list[Disqualification]
     changes: list[Change]
+    updates: list[TermsUpdate]
     starts: list[Start]

@@ -11,7 +11,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from arbiter.entries.fingerprint import take_fingerprints
-from arbiter.entries.keeping import keep_snapshots
+from arbiter.entries.keeping import keep_snapshots, snapshots_of
 from arbiter.entries.prepare import ready_program
 from arbiter.entries.surroundings import Surroundings
 from arbiter.entries.versions import require_snapshots
@@ -78,7 +78,7 @@ def play_game(match: Match, seat: int, path: Path) -> None:
                 folder.created(),
                 closing(Writer(folder.transcript(folder.unit_of(sitting)), [header])) as writer,
             ):
-                keep_snapshots(folder.match.bots, path, around.store)
+                keep_snapshots(snapshots_of(folder.match.bots), path, around.store)
                 writer.append(header, "".join(log))
                 writer.sync()
 

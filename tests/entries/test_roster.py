@@ -1,6 +1,7 @@
 """A class list: whose file is whose, and what the public sees."""
 
 import os
+from dataclasses import replace
 
 import pytest
 
@@ -48,7 +49,10 @@ def test_files_go_to_people_by_id_and_the_rest_are_listed(load, tmp_path):
 )
 def test_a_list_as_spreadsheets_save_it(load, content):
     clean = load(MATCH, FILES | {"class.csv": CLASS})
-    assert load(MATCH, {"class.csv": content}) == clean
+    saved = load(MATCH, {"class.csv": content})
+    assert replace(saved, entrants={}) == replace(clean, entrants={})
+    ids = [{n: e.members[0].id.lstrip("0") for n, e in m.entrants.items()} for m in (saved, clean)]
+    assert ids[0] == ids[1] == {"Lee Chan": "40127", "Zoé Roy": "881", "Max Ott": "40129"}
 
 
 @pytest.mark.parametrize(
@@ -58,7 +62,8 @@ def test_a_list_as_spreadsheets_save_it(load, content):
         ("1,Ann,x\n2,Bob,x", "class.csv:2: roster: the alias x is also on line 1"),
         ("1,Ann\n2", "class.csv:2: roster: a row needs an id and a name"),
         ("4.01E+08,Ann", "class.csv:1: roster: the spreadsheet has rounded the id"),
-        ("id,Vorname,Nachname\n1,Ann,Lee", "class.csv:1: roster: the headings are id, Vorname"),
+        ("id,Prénom,Nom\n1,Ann,Lee", "class.csv:1: roster: the headings are id, Prénom"),
+        ("Numéro;Prénom;Nom\n1;Ann;Lee", "class.csv:1: roster: the headings are Numéro, Prénom"),
         ("1,Ann,ann@uni.edu", "class.csv:1: roster: the alias ann@uni.edu is an email address"),
         ("id,name\n", "class.csv: roster: it lists nobody"),
     ],

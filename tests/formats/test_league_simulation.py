@@ -18,7 +18,7 @@ def test_a_weak_newcomer_keeps_its_seat_until_it_is_placed():
     league.play_games(simulation.ESTABLISHED_GAMES)
     season = league.joined_by(-300, np.random.default_rng(1))
     games, _ = simulation.place_by_league(season, 100)
-    assert season.estimates.bots[-1].games > max(500, 0.9 * games)
+    assert season.estimates.bots[-1].games > max(300, 0.9 * games)
 
 
 def test_a_league_settles_sooner_if_only_the_best_matter():

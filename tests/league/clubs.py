@@ -24,7 +24,7 @@ wait_at() {{
 }}
 while read -r word id kind options rest; do
   case $word in
-    hello) wait_at "hello-{remark}"; echo ready ;;
+    hello) wait_at "hello-{remark}"; [ ! -e "{gate}/fail-{remark}" ] || exit 1; echo ready ;;
     game)  wait_at "game-$id" ;;
     ask)   echo "move $id {choice}" ;;
     quit)  exit ;;
@@ -112,6 +112,17 @@ class Club:
                 yield process
             finally:
                 process.kill()
+
+    def games_written(self):
+        """By the text of each transcript."""
+        texts = (path.read_text() for path in sorted(self.league.glob("transcripts/*.txt")))
+        return {text: text.count("\n# end ") for text in texts}
+
+    def games_without(self, bot):
+        return sum(games for text, games in self.games_written().items() if bot not in text)
+
+    def has_played(self, bot):
+        return any(games and bot in text for text, games in self.games_written().items())
 
     def said(self):
         return (self.folder / "log").read_text()

@@ -108,8 +108,10 @@ def test_the_table_and_the_csv_say_what_the_json_says(season):
     table = arbiter("standings", season.league).stdout
     lines = [line.replace("(retired)", "").split() for line in table.splitlines()]
     shown = [(int(w[0]), w[1], int(w[2])) for w in lines if w and w[0].isdigit()]
-    assert shown == [(row["rank"], name, row["games"]) for name, row in season.rows.items()]
-    assert "leaver@1 (retired)" in table and REASON in table
+    assert shown == [
+        (r["place"], name, r["games"]) for name, r in season.rows.items() if r["active"]
+    ]
+    assert "leaver@1 (retired)" in table.partition("\nRetired\n")[2] and REASON in table
 
     text = arbiter("standings", season.league, "--format", "csv").stdout
     rows = list(csv.DictReader(io.StringIO(text)))
@@ -151,7 +153,7 @@ def test_report_and_watch_agree_with_the_export(season, tmp_path):
             (number, [data["names"][bot] for bot in data["lineups"][lineup]], places)
             for number, _, _, lineup, places, *_ in data["games"]
         ] == [(game["game"], labels(game), game["places"]) for game in season.counted]
-        table = front.partition('id="standings"')[2].partition("</table>")[0]
+        table = front.partition('id="standings"')[2].partition('id="head-to-head"')[0]
         assert sorted(CURRENT, key=table.index) == list(season.rows)
         assert "alice@1" not in table and "cheat" not in table and "It read its rival" in front
 

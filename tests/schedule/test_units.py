@@ -78,7 +78,7 @@ def test_boards_lifetimes_and_the_cap(match):
 @settings(max_examples=40)
 @given(matches())
 def test_with_room_for_all_a_process_is_started_once_in_a_unit(match):
-    bots = tuple(replace(bot, fresh=False) for bot in match.bots)
+    bots = tuple(replace(bot, terms=replace(bot.terms, fresh=False)) for bot in match.bots)
     match = replace(match, bots=bots, max_alive=1000)
     for unit in match.outline()[1]:
         seats = Counter()

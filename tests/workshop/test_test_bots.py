@@ -113,7 +113,7 @@ def test_an_executable_file_has_the_files_beside_it_in_both_versions(repository,
     (repository / "a bot/bot.sh").chmod(0o755)
     commit(repository, {})
     old = loaded("a bot/bot.sh").bots[1]
-    assert old.command == ("./a bot/bot.sh",)
+    assert old.files.command == ("./a bot/bot.sh",)
     assert "notes.txt" in files_of(old)
     monkeypatch.chdir("a bot")
     new, old = loaded("./bot.sh").bots

@@ -8,7 +8,7 @@ with the names of the candidates.
 import os
 import shlex
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -22,19 +22,18 @@ from arbiter.entries.intake.inference import (
     recipe_for,
     sources_in,
 )
-from arbiter.entries.intake.kinds import NO_ENTRY, kind_of
+from arbiter.entries.intake.kinds import NO_ENTRY, is_paper, kind_of
 from arbiter.entries.intake.unpacking import unpack
 from arbiter.entries.repairs import needs_repairs
 from arbiter.entries.store import Store
 from arbiter.entries.surroundings import holds_runs, is_clutter
 from arbiter.errors import EntryError
 from arbiter.inputs.document import PYTHON
-from arbiter.match.model import Recipe
+from arbiter.match.model import Origin, Recipe
 from arbiter.text import listed
 
 _MOST_NESTED_ARCHIVES = 3
 _NOT_THE_BOTS_OWN = ("node_modules", "site-packages", "target", "CMakeFiles")
-_PAPERS = (".md", ".pdf", ".docx", ".html", "license", "readme", "readme.txt", "license.txt")
 
 
 @dataclass(frozen=True)
@@ -51,14 +50,19 @@ class Entry:
     notes: tuple[str, ...]
 
 
-def read_entry(path: Path, given: Recipe, store: Store) -> Entry:
-    """`given` is what the match file sets. Raises InputError if the entry holds no bot."""
+def read_entry(origin: Origin, store: Store) -> Entry:
+    """Raises InputError if the entry holds no bot."""
+    path, given = Path(origin.path), origin.given
     if os.path.isfile(path) and not kind_of(path.name):
         raise EntryError(f"{path} can't play: {NO_ENTRY}")
     with ExitStack() as stack:
         search = _Search(path, given, store, stack)
         try:
-            folder, own = (search.in_folder if path.is_dir() else search.in_file)(path, str(path))
+            if origin.parts:
+                folder, own = search.in_loose_files(origin.parts, str(path))
+            else:
+                find = search.in_folder if path.is_dir() else search.in_file
+                folder, own = find(path, str(path))
         except OSError as error:
             raise unreadable(error) from None
         except RecursionError:  # from realpath
@@ -81,22 +85,32 @@ class _Search:
         self._archives = 0
 
     def in_file(self, file: Path, shown: str) -> tuple[Path, Recipe]:
-        self.is_packed = True
-        folder = self._stack.enter_context(self._store.scratch()) / "files"
         if kind_of(file.name) == "source":
-            self._allowance.take(file.stat().st_size)
             name = file.name if self._given.command else name_for_lone_file(file)
-            with file.open("rb") as source, self._store.writing():
-                folder.mkdir()
+            return self.in_loose_files({str(file): name}, shown)
+        self._archives += 1
+        if self._archives > _MOST_NESTED_ARCHIVES:
+            raise self._allowance.past(f"{_MOST_NESTED_ARCHIVES} archives inside each other")
+        folder = self._new_folder()
+        with self._store.writing():
+            self.notes += unpack(file, shown, folder, self._allowance)
+        return self.in_folder(folder, shown)
+
+    def in_loose_files(self, names: Mapping[str, str], shown: str) -> tuple[Path, Recipe]:
+        folder = self._new_folder()
+        for path, name in names.items():
+            self._allowance.take(os.path.getsize(path))
+            with open(path, "rb") as source, self._store.writing():
+                folder.mkdir(exist_ok=True)
                 with (folder / name).open("wb") as copy:
                     shutil.copyfileobj(source, copy)
-        else:
-            self._archives += 1
-            if self._archives > _MOST_NESTED_ARCHIVES:
-                raise self._allowance.past(f"{_MOST_NESTED_ARCHIVES} archives inside each other")
-            with self._store.writing():
-                self.notes += unpack(file, shown, folder, self._allowance)
+        if len(names) > 1:
+            self.notes.append(f"its files were sent together: {listed(list(names.values()))}")
         return self.in_folder(folder, shown)
+
+    def _new_folder(self) -> Path:
+        self.is_packed = True
+        return self._stack.enter_context(self._store.scratch()) / "files"
 
     def in_folder(self, folder: Path, shown: str) -> tuple[Path, Recipe]:
         # The top is tried first, since a folder that plays in place may be past the limits.
@@ -133,6 +147,11 @@ class _Search:
     def _without_bot_file(self, folder: Path, shown: str, files: list[str]) -> tuple[Path, Recipe]:
         sources = sources_in(folder, files)
         archives = [path for path in files if kind_of(path) in ("archive", "other archive")]
+        if [source.language for source in sources] == ["java"] and not self._given.command:
+            # Java needs the name of its class, and a browser or a course site may have changed it.
+            name = name_for_lone_file(folder / sources[0].path)
+            if files == [str(sources[0].path)] and sources[0].path.name != name:
+                return self.in_file(folder / files[0], shown)
         if archives and not sources:
             if len(archives) > 1:
                 raise _ambiguous(shown, "each in an archive", archives)
@@ -168,7 +187,7 @@ def _is_file(path: Path) -> bool:
 
 def _wrapper_of(files: Sequence[str]) -> str:
     """The folders around everything but papers such as a README, as a prefix that ends with /."""
-    parents = [os.path.dirname(path) for path in files if not path.lower().endswith(_PAPERS)]
+    parents = [os.path.dirname(path) for path in files if not is_paper(path)]
     common = os.path.commonpath(parents) if parents else ""
     return f"{common}/" if common else ""
 

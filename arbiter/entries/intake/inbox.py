@@ -7,53 +7,42 @@ from pathlib import Path
 
 from arbiter.entries.contents import is_litter
 from arbiter.entries.intake.kinds import NO_ENTRY, kind_of, suffix_of, without_suffix
-from arbiter.errors import suggest
 from arbiter.inputs.document import MAX_NESTING
+from arbiter.match.people import Member, id_key
 from arbiter.runs.location import is_run_folder
 
 
 @dataclass(frozen=True)
-class Submission:
-    """An entry, and whose it is."""
+class Sender:
+    """An entrant of a class list, or else the name of an entry; and the files that are theirs."""
 
-    path: Path
     name: str
     alias: str | None = None
-    other_names: tuple[str, ...] = ()
-    """What `except` may also call it."""
+    members: tuple[Member, ...] = ()
+    is_team: bool = False
+    files: tuple[Path, ...] = ()
     is_optional: bool = False
-    """Whether the match goes on if this can't be read or can't start."""
+    """Whether the match goes on if its entry can't be read or can't start."""
+
+    def is_called(self, word: str) -> bool:
+        ids, names = ({id_key(m.id) for m in self.members}, {m.name for m in self.members})
+        return word in (self.name, self.alias, *names) or id_key(word) in ids
 
 
 @dataclass
 class Inbox:
     """What a pattern matched."""
 
-    submissions: list[Submission] = field(default_factory=list)
+    senders: list[Sender] = field(default_factory=list)
+    """With a class list, also those who have no files."""
     notes: list[str] = field(default_factory=list)
     passed_over: dict[Path, str] = field(default_factory=dict)
-    """Each with the reason."""
-    missing: list[Submission] = field(default_factory=list)
-    """People of a class list who handed in nothing."""
+    """The paths that are nobody's entry, each with the reason."""
 
     def notes_without(self, taken: set[Path]) -> list[str]:
         """`taken` are the entries of all patterns, since another may take what this one leaves."""
         left = (path for path in self.passed_over if path not in taken)
         return [*(f"{path} is passed over: {self.passed_over[path]}" for path in left), *self.notes]
-
-    def everyone(self) -> list[Submission]:
-        return [*self.submissions, *self.missing]
-
-    def leave_out(self, name: str) -> None:
-        everyone = self.everyone()
-        found = [
-            each for each in everyone if name in (each.name, each.path.name, *each.other_names)
-        ]
-        if not found:
-            advice = suggest(name, [each.name for each in everyone])
-            self.notes.append(f"`except` names `{name}`, which is no entry; {advice}")
-        self.submissions = [each for each in self.submissions if each not in found]
-        self.missing = [each for each in self.missing if each not in found]
 
 
 def matching_paths(folder: Path, pattern: str) -> list[Path]:
@@ -107,5 +96,5 @@ def sorted_inbox(paths: list[Path], pattern: str) -> Inbox:
         if why_not:
             inbox.passed_over[path] = why_not
         else:
-            inbox.submissions.append(Submission(path, name, is_optional=is_beside_folders))
+            inbox.senders.append(Sender(name, files=(path,), is_optional=is_beside_folders))
     return inbox

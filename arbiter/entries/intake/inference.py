@@ -70,6 +70,12 @@ class SourceFile:
     def _imported(self) -> set[str]:
         return set(re.findall(r"[\w-]+", " ".join(_IMPORT_LINE.findall(self.text)).lower()))
 
+    def imports(self, other: "SourceFile") -> bool:
+        """Whether it surely loads the other file as a module."""
+        module = re.escape(other.path.stem)
+        line = rf"""^[ \t]*(from|import) +{module}\b|["']\./{module}(\.\w+)?["']"""
+        return self.path != other.path and bool(re.search(line, self.text, re.M))
+
     def uses(self, other: "SourceFile") -> bool:
         """Whether the other file would be a part of this program."""
         if self is other or self.language != other.language:
@@ -79,9 +85,10 @@ class SourceFile:
         return not (other.starts or other.is_test)
 
 
-def sources_in(folder: Path, files: Sequence[str]) -> list[SourceFile]:
+def sources_in(folder: Path, files: Sequence[str], named: str | None = None) -> list[SourceFile]:
+    """`named` is for a single file that a course site has renamed."""
     return [
-        SourceFile(PurePosixPath(file), LANGUAGES[suffix], _text_of(folder / file))
+        SourceFile(PurePosixPath(named or file), LANGUAGES[suffix], _text_of(folder / file))
         for file in files
         if (suffix := suffix_of(file)) in LANGUAGES
     ]

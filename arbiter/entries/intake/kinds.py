@@ -17,6 +17,7 @@ _KINDS: dict[str, FileKind] = {
     **dict.fromkeys(_OTHER_ARCHIVES, "other archive"),
     **dict.fromkeys(LANGUAGES, "source"),
 }
+_PAPERS = (".md", ".pdf", ".docx", ".html", "license", "readme", "readme.txt", "license.txt")
 _RENAMED_TAR = re.compile(r"\.tar(-\d+| ?\(\d+\))\.gz$")  # a repeat, from Canvas or a browser
 
 
@@ -29,6 +30,11 @@ def suffix_of(name: str) -> str:
 
 def kind_of(name: str) -> FileKind | None:
     return _KINDS.get(_RENAMED_TAR.sub(".tar.gz", suffix_of(name)))
+
+
+def is_paper(name: str) -> bool:
+    """Whether it is for people to read, as a README is."""
+    return name.lower().endswith(_PAPERS)
 
 
 def no_such_entry(path: object) -> str:

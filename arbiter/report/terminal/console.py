@@ -26,13 +26,16 @@ def console(stderr: bool = False) -> Console:
 
 
 def print_table(
-    out: Console, headings: Sequence[str], rows: Iterable[Sequence[str]], names_at: int
+    out: Console, headings: Sequence[str], rows: Iterable[Sequence[str]], names_at: int | None
 ) -> None:
-    """Print a table. One column holds names, and wraps if needed; the others hold figures."""
+    """Print a table. One column holds names, and wraps if needed; the others hold figures.
+
+    Without such a column, all hold text.
+    """
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
     for column, heading in enumerate(headings):
         table.add_column(
-            heading, justify="left" if column == names_at else "right", overflow="fold"
+            heading, justify="left" if names_at in (column, None) else "right", overflow="fold"
         )
     for row in rows:
         table.add_row(*row)

@@ -1,5 +1,6 @@
 """What an author can learn from: head to head, bids, points and move times."""
 
+from arbiter.match.people import members_cell
 from arbiter.report.terminal.console import console, print_table
 from arbiter.report.wording import milliseconds, short_name
 from arbiter.results.figures import Meetings, Row
@@ -12,7 +13,7 @@ _MOST_RIVALS = 8
 
 
 def print_details(standings: Standings) -> None:
-    out, rows, rules = console(), standings.rows, standings.match.rules
+    out, rows, rules = console(), standings.rows + standings.retired, standings.match.rules
 
     if not rows:
         return
@@ -23,7 +24,13 @@ def print_details(standings: Standings) -> None:
         print_table(out, ["bot", *headings], named, names_at=0)
 
     print_panel(standings)
-    house = [row for row in standings.others if standings.match.bots[row.bot].who.is_house]
+    house, match = standings.house, standings.match
+    people = [
+        [match.bots[row.bot].alias or "", members_cell(match.entrant(row.plain_name).members)]
+        for row in rows
+    ]
+    if any(map(any, people)):
+        section("Entrants", ["alias", "members"], [list(map(printable, each)) for each in people])
     if house or len(rows) > 1:
         rivals = (house or rows)[:_MOST_RIVALS]
         only = f" (the top {_MOST_RIVALS}; the JSON and the report have all)"

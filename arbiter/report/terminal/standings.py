@@ -5,13 +5,23 @@ from collections.abc import Callable
 from arbiter.report.terminal.console import console, print_table
 from arbiter.report.verdict import (
     dropped_sentence,
+    entrants_with_notes,
     lead_sentence,
+    placed_sentence,
     progress,
     sides_sentence,
     verdict,
+    why_not_seated,
     zero_of_ratings,
 )
-from arbiter.report.wording import chance, change_sentence, match_line, role_of, signed
+from arbiter.report.wording import (
+    chance,
+    change_sentence,
+    match_line,
+    role_of,
+    signed,
+    update_sentence,
+)
 from arbiter.results.figures import Row
 from arbiter.text import counted, indented, listed, printable
 from arbiter.views.standings import Standings
@@ -28,12 +38,18 @@ def print_standings(standings: Standings) -> None:
     counts = ("games", "sides") if standings.has_shared_games else ("games",)
     headings = ("#", "bot", *counts, "win rate", "95% range", "rating", "95% range", "> next")
     column = standings.judgement.column
-    house = [row for row in standings.others if match.bots[row.bot].who.is_house]
-    cells = (_cells(row, standings) for row in (*standings.rows, *house))
-    print_table(
-        out, (*headings, *([column.heading] if column else []), "faults"), cells, names_at=1
-    )
-    out.print()
+    house = standings.house
+    for title, rows in (("", [*standings.rows, *house]), ("Retired", standings.retired)):
+        if title and rows:
+            out.print(title, style="bold")
+        if rows or not title:
+            cells = (_cells(row, standings) for row in rows)
+            own = [column.heading] if column else []
+            print_table(out, (*headings, *own, "faults"), cells, names_at=1)
+            out.print()
+    for name in entrants_with_notes(standings):
+        for note in filter(None, [*match.entrant(name).notes, why_not_seated(standings, name)]):
+            out.print(indented(f"{name}: {_ends_of(note)}", 4), style="yellow")
     for dropped in match.dropped:
         sentence, cause = dropped_sentence(standings, dropped), _ends_of(dropped.reason)
         line = f"Dropped {dropped.name}: {cause or sentence}"
@@ -44,15 +60,16 @@ def print_standings(standings: Standings) -> None:
         out.print(printable(f"Disqualified {ruling.name}: {ruling.reason}"), style="yellow")
     for change in standings.changes:
         out.print(printable(change_sentence(change)), style="yellow")
+    for update in standings.updates:
+        out.print(printable(update_sentence(update)), style="yellow")
     if standings.excluded:
         out.print(printable(f"Left out: every game of {listed(standings.excluded)}."))
     if any(row.estimate.games for row in standings.rows) and (
         match.anchor or house or standings.is_league
     ):
         out.print(printable(f"Ratings are in Elo, {zero_of_ratings(standings)}."))
-    for sentence in filter(
-        None, [sides_sentence(standings), lead_sentence(standings), verdict(standings)]
-    ):
+    sentences = (sides_sentence, placed_sentence, lead_sentence, verdict)
+    for sentence in filter(None, (each(standings) for each in sentences)):
         out.print(printable(sentence))
 
 

@@ -48,7 +48,7 @@ def rating_axis(rows: Sequence[Row]) -> Axis:
 
 def version_path(versions: Sequence[Row]) -> Curve:
     least, most = rating_axis(versions)
-    across, down = Axis(0.5, versions[-1].version + 0.5), Axis(most, least)
+    across, down = Axis(versions[0].version - 0.5, versions[-1].version + 0.5), Axis(most, least)
     points = (f"{across.at(row.version)},{down.at(row.estimate.rating)}" for row in versions)
     return Curve(across, down, " ".join(points))
 

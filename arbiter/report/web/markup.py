@@ -13,7 +13,7 @@ from markupsafe import Markup, escape
 
 from arbiter import __version__
 from arbiter.report.web import charts
-from arbiter.report.wording import chance, change_sentence, milliseconds, signed
+from arbiter.report.wording import chance, change_sentence, milliseconds, signed, update_sentence
 from arbiter.rules.scoring import POINT_NAMES
 from arbiter.text import counted, listed, printable
 
@@ -90,6 +90,7 @@ def _environment() -> Environment:
         number=lambda number: f"{round(number, 1):,}".removesuffix(".0"),
         percent=lambda share, decimals=0: f"{share:.{decimals}%}",
         signed=signed,
+        update_sentence=update_sentence,
         with_code=_with_code,
     )
     return environment

@@ -43,13 +43,10 @@ def write_report(site: SiteFiles, folder: Path) -> None:
                     file.writelines(pieces)
 
 
-def write_each_report(
-    views: Iterable[tuple[str, RunView]], all_replays: bool, folder: Path
-) -> Iterator[Path]:
+def write_each_report(views: Iterable[tuple[str, RunView]], folder: Path) -> Iterator[Path]:
     """Write each entrant's private report into the folder of its name, and yield that folder."""
-    public_replays: dict[int, list[bytes]] = {}
     for name, view in views:
-        write_report(Site(view, all_replays, None, public_replays), folder / name)
+        write_report(Site(view, is_own_part=True), folder / name)
         yield folder / name
 
 

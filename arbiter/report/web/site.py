@@ -4,15 +4,20 @@
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
+from math import inf
 from typing import NamedTuple
 
 from arbiter.report.short_names import short_names
 from arbiter.report.story import fault_label
 from arbiter.report.verdict import (
     dropped_sentence,
+    entrants_with_notes,
     lead_sentence,
+    notes_on,
+    placed_sentence,
     progress,
     sides_sentence,
     verdict,
@@ -30,7 +35,6 @@ from arbiter.report.web.markup import (
 )
 from arbiter.report.web.selection import Boards, Selection, board_key, select_all, select_some
 from arbiter.report.wording import audience_notice, match_line, role_of
-from arbiter.results.figures import Row
 from arbiter.results.game_row import GameRow
 from arbiter.rules.auction import highest_bid
 from arbiter.views.game import GameView
@@ -40,6 +44,7 @@ from protocol.messages import FAULT_KINDS
 FRONT_PAGE = "index.html"
 
 _REPLAY = re.compile(r"replays/[0-9]+/([0-9]{1,12})\.js")
+_NEAR_VERSIONS = 10  # on the page of a past version
 _OWN_FILES = "'self' file:"
 
 
@@ -49,6 +54,9 @@ class Edition(NamedTuple):
     run: str
     """Stands for the run. It is random, so it says nothing of the seed."""
     number: int
+
+
+_short_names = lru_cache(maxsize=1)(short_names)  # the sites of all entrants have the same names
 
 
 def replay_path(game: int) -> str:
@@ -64,26 +72,30 @@ class Site:
         view: RunView,
         all_replays: bool = False,
         edition: Edition | None = None,
-        public_replays: dict[int, list[bytes]] | None = None,
+        is_own_part: bool = False,
     ) -> None:
         """`edition` names this snapshot, for pages that keep themselves up to date.
 
-        The sites of several entrants can share `public_replays`, of the games that they are not in.
+        An entrant's own part has the standings, and only that entrant's pages and games.
         """
         self.standings, self.edition = view.standings, edition
         self._view, self._all_replays = view, all_replays
         self._match = self.standings.match
         self._names = [bot.name for bot in self._match.bots]
-        self._short = short_names(self._names)
+        self._short = _short_names(tuple(self._names))
+        self._short_by_bot = list(self._short.values())
         self._games_of_a_board = self._match.field.rotations
-        self._public_replays = public_replays
+        self._is_own_part = is_own_part
         self._made: dict[str, bytes] = {}
-        self._everyone = [*self.standings.rows, *self.standings.others]
+        present = self.standings.present
+        self._have_pages = view.own_bots.intersection(present) if is_own_part else set(present)
         self._makers: dict[str, Callable[[], bytes]] = {
             **{f"assets/{name}": partial(_asset_file, name) for name in asset_names()},
-            **{f"bot-{row.bot + 1}.html": partial(self._bot, row) for row in self._everyone},
+            **{f"bot-{bot + 1}.html": partial(self._bot, bot) for bot in sorted(self._have_pages)},
             "game-list.js": self._game_list,
-            "games.html": partial(self._page, "games.html", fault_kinds=FAULT_KINDS),
+            "games.html": partial(
+                self._page, "games.html", fault_kinds=FAULT_KINDS, by_name=self._by_name
+            ),
             "replay.html": partial(self._page, "replay.html", scripts=VIEWER_SCRIPTS),
             FRONT_PAGE: self._front,
         }
@@ -101,15 +113,8 @@ class Site:
 
     def files(self) -> Iterator[tuple[str, Iterable[bytes]]]:
         """All of them, each in pieces, with the front page last."""
-        shared = {} if self._public_replays is None else self._public_replays
-        own = {r.number for r in self._rows if not self._view.own_bots.isdisjoint(r.lineup)}
-        ready = (self.selection.games - own) & shared.keys()
-        yield from ((replay_path(game), shared[game]) for game in ready)
-        for game in self._view.games(self.selection.games - ready):
-            replay: Iterable[bytes] = self._replay(game)
-            if self._public_replays is not None and game.number not in own:
-                replay = shared[game.number] = list(replay)
-            yield replay_path(game.number), replay
+        for game in self._view.games(self.selection.games):
+            yield replay_path(game.number), self._replay(game)
             del game  # a long game takes 100 MB, so let it go before the next is read
         for path, make in self._makers.items():
             yield path, [make()]
@@ -131,7 +136,7 @@ class Site:
 
     @property
     def _rows(self) -> Iterable[GameRow]:
-        return self._view.rows().values()
+        return self._view.own_rows() if self._is_own_part else self._view.rows().values()
 
     @cached_property
     def _boards(self) -> Boards:
@@ -152,9 +157,11 @@ class Site:
             match=self._match,
             match_line=match_line(self._match, self.standings.format_name),
             names=self._names,
-            short=list(self._short.values()),
+            short=self._short_by_bot,
             sides_note=sides_sentence(self.standings),
-            everyone=self._everyone,
+            have_pages=self._have_pages,
+            is_own_part=self._is_own_part,
+            notes_on=partial(notes_on, self.standings),
             role_of=partial(role_of, self._match),
             zero_of_ratings=zero_of_ratings(self.standings),
             audience=self.standings.audience,
@@ -172,19 +179,33 @@ class Site:
             progress=progress(self.standings),
             verdict=verdict(self.standings),
             lead=lead_sentence(self.standings),
+            placed=placed_sentence(self.standings),
+            noted=entrants_with_notes(self.standings),
             panel=panel,
             dropped_sentence=partial(dropped_sentence, self.standings),
         )
 
-    def _bot(self, row: Row) -> bytes:
-        rules = self._match.rules
+    def _bot(self, bot: int) -> bytes:
+        rules, row = self._match.rules, self.standings.row_of(bot)
+        versions = self.standings.versions_of(bot)
+        if bot != self._match.current_versions[row.plain_name]:  # or the site would be quadratic
+            at = bisect_left(versions, bot, key=lambda each: each.bot)
+            versions = versions[max(0, at - _NEAR_VERSIONS) : at + _NEAR_VERSIONS + 1]
         return self._page(
             "bot.html",
             row=row,
-            versions=self.standings.versions_of(row),
+            versions=versions,
+            rivals=sorted(row.head_to_head, key=lambda rival: (self._order.get(rival, inf), rival)),
             bids=range(rules.min_bid, highest_bid(rules) + 1),
             faults=self._view.faults_of(row.bot),
         )
+
+    def _by_name(self) -> list[int]:
+        return sorted(self._have_pages, key=lambda b: (self._match.bots[b].plain_name.lower(), b))
+
+    @cached_property
+    def _order(self) -> dict[int, int]:
+        return {row.bot: at for at, row in enumerate(self.standings.rows)}
 
     def _game_list(self) -> bytes:
         lineups: dict[tuple[int, ...], int] = {}
@@ -199,7 +220,7 @@ class Site:
         ]  # fmt: skip
         listing = {
             "names": self._names,
-            "short": list(self._short.values()),
+            "short": self._short_by_bot,
             "faultLabels": self._fault_labels,
             "lineups": list(lineups),
             "games": games,

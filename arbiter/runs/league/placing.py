@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 from arbiter.formats.adaptive import SETTLED_RISK
 
 if TYPE_CHECKING:
-    from arbiter.stats.estimates import Estimates
+    from arbiter.stats.estimates import Estimates, Ratings
 
 CLOSE_ENOUGH_ELO = 25  # two equal bots would otherwise play for ever
 
 _PLACED_ELO = 49  # the standings have another zero, and should show at most 50
-_PLACED_GAMES = 1000  # a bot that nearly always wins, or loses, would never get a narrow interval
+PLACED_GAMES = 1000  # a bot that nearly always wins, or loses, would never get a narrow interval
 
 
-def among(estimates: "Estimates", bots: Sequence[int]) -> "Estimates":
+def among(estimates: "Ratings", bots: Sequence[int]) -> "Estimates":
     """Measured from those with many games, so that one newcomer does not make all look rough."""
     own = estimates.of_only(list(bots))
     return own.measured_from([bot.games for bot in own.bots])
@@ -27,11 +27,11 @@ def newcomers(estimates: "Estimates") -> list[int]:
     return [
         index
         for index, bot in enumerate(estimates.bots)
-        if bot.games < _PLACED_GAMES and (not bot.games or round(bot.margin, 2) > _PLACED_ELO)
+        if bot.games < PLACED_GAMES and (not bot.games or round(bot.margin, 2) > _PLACED_ELO)
     ]
 
 
-def is_settled(estimates: "Estimates", bots: Sequence[int], top: int | None) -> bool:
+def is_settled(estimates: "Ratings", bots: Sequence[int], top: int | None) -> bool:
     """Whether all are placed, and each pair is either in a clear order or very close."""
     from arbiter.stats.doubt import chances_of_wrong_order  # NumPy is slow to import
 

@@ -1,12 +1,12 @@
 """What a run remembers of how it was played: when, where, and with which changes to its bots."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Annotated
 
 from msgspec import Meta
 
-from arbiter.match.model import Amount, SnapshotName, SystemText
+from arbiter.match.model import Amount, SnapshotName, SystemText, Terms
 
 Fingerprint = dict[SystemText, SystemText]
 """The hash of each of a bot's files; for a built-in, its version."""
@@ -47,6 +47,18 @@ class Extension:
     """How many had been scheduled."""
     games: Amount
     """The length that those were planned for."""
+
+
+@dataclass(frozen=True)
+class TermsUpdate:
+    """One time that the host changed a league's terms."""
+
+    date: SystemText
+    from_game: Amount
+    changes: tuple[SystemText, ...]
+    """In words that anyone may read."""
+    earlier: dict[SystemText, Terms] = field(default_factory=dict)
+    """By version, the terms of the games before that one, if they differ."""
 
 
 @dataclass(frozen=True)

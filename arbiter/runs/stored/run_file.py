@@ -27,7 +27,7 @@ from arbiter.schedule.tables import Table
 from arbiter.schedule.units import Block
 from arbiter.text import is_printable
 
-FOLDER_VERSION = 2
+FOLDER_VERSION = 3
 
 # The first release stored the hashes of a built-in's source. These are the hashes of those hashes.
 _FIRST_SOURCES = {
@@ -134,14 +134,14 @@ def _match_of(given: dict[str, Any], spelled: _Spelled, kind: RunKind) -> Match:
 
 def check_run(run: StoredRun, match: Match, rounds: Rounds) -> None:
     """Raises ValueError unless an arbiter could have written this for a valid match."""
-    _check_tables(match, run.tables)
+    _check_tables(match, run.tables, may_cut=bool(rounds.stored_plans()))
     _check_blocks(run.blocks, run.tables)
     rounds.check(run.tables, len(match.bots))
     if not {change.name for change in run.changes} <= {bot.name for bot in match.bots}:
         raise ValueError("`changes` names a bot that is not in the run")
 
 
-def _check_tables(match: Match, tables: list[Table]) -> None:
+def _check_tables(match: Match, tables: list[Table], may_cut: bool) -> None:
     field, bots = match.field, range(len(match.bots))
     board = game = sitting = 1
     latest_round = 0
@@ -158,11 +158,17 @@ def _check_tables(match: Match, tables: list[Table]) -> None:
             and (table.first_board, table.first_game, table.first_sitting) == (board, game, sitting)
             and max(1, latest_round) <= table.round <= latest_round + 1
             and table.group in bots
+            and not (table.cut and not _is_possible_cut(table, may_cut))
             and all(each.bot in bots and is_printable(each.name + each.value) for each in table.env)
         ):
             raise ValueError(f"`tables` has an impossible value in table {number}")
         board, game, sitting = board + table.boards, game + table.games, sitting + table.rotations
         latest_round = table.round
+
+
+def _is_possible_cut(table: Table, may_cut: bool) -> bool:
+    is_within = min(table.cut) >= 0 and max(table.cut) <= table.boards
+    return may_cut and is_within and len(table.cut) == table.rotations
 
 
 def _check_blocks(blocks: list[Block], tables: list[Table]) -> None:

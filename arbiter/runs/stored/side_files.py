@@ -7,10 +7,10 @@ the moment of a change. Each has its own format version, and a missing key means
 import fcntl
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import msgspec
 
@@ -27,6 +27,7 @@ from arbiter.runs.stored.encoding import (
 )
 
 _LOCK = ".edit-lock"
+_READ_FROM = "_hash_of_text"
 
 
 @dataclass
@@ -44,18 +45,44 @@ class SideFile:
         if cls.may_be_absent and not file.exists():
             return cls()
         with opening(file):
-            stored = decoded_json(file.read_bytes(), cls.format_version)
-            del stored["version"]
+            text = file.read_bytes()
+            stored = decoded_json(text, cls.format_version)
+            stored = cls.migrated(stored, stored.pop("version"))
             stored |= {key: nested_bots(stored.get(key, [])) for key in cls.lists_of_bots}
             content = msgspec.convert(stored, cls)
             refuse_unknown_keys(stored, msgspec.to_builtins(content))
-            return content
+        vars(content)[_READ_FROM] = hash(text)
+        return content
+
+    @classmethod
+    def migrated(cls, stored: dict[str, Any], version: int) -> dict[str, Any]:
+        return stored
+
+    def is_up_to_date(self, folder: Path) -> bool:
+        """Whether this was read from the file as it is now. That is much quicker than `read`."""
+        with suppress(OSError):
+            return vars(self).get(_READ_FROM) == hash((folder / self.file_name).read_bytes())
+        return False
+
+    def begin_change(self) -> None:
+        """If the change fails, the file must be read again."""
+        vars(self).pop(_READ_FROM, None)
 
     def write(self, folder: Path) -> None:
         stored = {"version": self.format_version, **msgspec.to_builtins(self)}
         stored |= {key: flat_bots(stored[key]) for key in self.lists_of_bots}
+        parts = ",\n".join(f' "{key}": {_an_item_a_line(value)}' for key, value in stored.items())
         with replacing(folder / self.file_name) as file:
-            file.write(f"{json.dumps(stored, indent=1)}\n".encode())
+            file.write(text := f"{{\n{parts}\n}}\n".encode())
+        vars(self)[_READ_FROM] = hash(text)
+
+
+def _an_item_a_line(value: object) -> str:
+    if value and isinstance(value, list):
+        return "[\n  " + ",\n  ".join(map(json.dumps, value)) + "\n ]"
+    if value and isinstance(value, dict):
+        return "{\n  " + ",\n  ".join(json.dumps({k: v})[1:-1] for k, v in value.items()) + "\n }"
+    return json.dumps(value)
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ from arbiter import __version__
 from arbiter.cluster.remote import carry_out
 from arbiter.entries.surroundings import Surroundings
 from arbiter.entries.toolchains import describe_machine
-from arbiter.errors import SetupError
+from arbiter.errors import ArbiterError, HostError, SetupError
 from arbiter.files import replacing
 from arbiter.match.model import Bot
 from arbiter.process.program import Trial
@@ -38,12 +38,13 @@ from arbiter.transcript.writer import gzipped, stored_at
 from arbiter.venues.dask.bundle import pack
 from arbiter.venues.dask.connection import SchedulerConnection
 from arbiter.venues.dask.roster import Roster
-from arbiter.venues.dask.tasks import Order, Played, end_run, play, try_bot
-from arbiter.venues.events import Progressed, Result, WorkerDied
+from arbiter.venues.dask.tasks import Order, Played, end_run, play, stop_unit, try_bot
+from arbiter.venues.events import Progressed, Raised, Request, Result, WorkerDied
 from arbiter.venues.room import Room, room_here
 from arbiter.venues.venue import UnitEvent, by_files, killed_its_worker
 
 _WAIT_SECONDS = 0.25
+_NO_UNIT = 0
 _GIVEN_UP = WorkerDied("Dask gave the task up", has_kept_games=False)
 _LEFT_WITHOUT_NOTICE = WorkerDied(
     "it left the cluster without notice", is_restarted=True, has_kept_games=False
@@ -71,11 +72,11 @@ class Cluster:
         self._client, self._ask = connection.client, connection.ask
         self._roster, self._jobs = Roster(connection, warn), jobs
         self._cores, self._around = cores, Surroundings()
-        self._bots: dict[str, Bot] = {}
+        self._preparing: list[tuple[Bot, Future[Trial | SetupError | None]]] = []
         self._folders: dict[str, list[Bot]] = {}
         self._token = f"pitch-{secrets.token_hex(8)}"
         self._bundles: dict[str, Future[bytes]] = {}
-        self._playing: dict[int, tuple[Future[Played], Plan, Path]] = {}
+        self._playing: dict[int, tuple[Future[Played], Plan, Sequence[Bot], Path]] = {}
         self._sent_to: dict[int, str | None] = {}
         self._begun_on: dict[int, str] = {}
         self._messages: queue.SimpleQueue[tuple[int, Future[Played] | Sequence[Any] | str]] = (
@@ -89,6 +90,9 @@ class Cluster:
     def capacity(self) -> int:
         threads = self._roster.threads()
         return min(self._jobs or threads, threads) or 1
+
+    def jobs(self) -> int:
+        return self.capacity()
 
     def rooms(self) -> dict[Room, int]:
         found = self._ask(self._client.run, room_here, on_error="ignore")
@@ -112,11 +116,30 @@ class Cluster:
 
     def try_launch(self, bots: Sequence[Bot], around: Surroundings) -> list[SetupError]:
         self._around = around
-        self._bots |= {bot.name: bot for bot in bots}
         self._folders |= by_files(bots)
         self._roster.threads()
         trials = [(bot, self._submit_trial(bot)) for bot in bots]
         return [failure for bot, trial in trials for failure in self._failures(bot, trial)]
+
+    def prepare(self, bot: Bot, around: Surroundings) -> None:
+        self._around = around
+        self._folders |= by_files([bot])
+        self._roster.threads()
+        self._preparing.append((bot, trial := self._submit_trial(bot)))
+        trial.add_done_callback(lambda done: self._messages.put((_NO_UNIT, "")))
+
+    def prepared(self) -> list[tuple[Bot, ArbiterError | None]]:
+        results: list[tuple[Bot, ArbiterError | None]] = []
+        for bot, trial in [each for each in self._preparing if each[1].done()]:
+            self._preparing = [each for each in self._preparing if each[1] is not trial]
+            try:
+                results.append((bot, next(iter(self._failures(bot, trial)), None)))
+            except HostError as error:
+                results.append((bot, error))
+        return results
+
+    def forget(self, bot: Bot) -> None:
+        self._bundles.pop(bot.files.snapshot or "", None)
 
     def _submit_trial(self, bot: Bot) -> Future[Trial | SetupError | None]:
         return self._submit([bot], lambda order: partial(try_bot, order))
@@ -140,33 +163,36 @@ class Cluster:
         found = self._ask(self._client.run, *asked, on_error="ignore").values()
         return list({machine.name: machine for machine in found}.values())
 
-    def submit(self, plan: Plan, path: Path) -> None:
+    def submit(self, plan: Plan, bots: Sequence[Bot], path: Path) -> None:
         unit, earlier = plan.number, stored_at(path)
-        bots = [self._bots[name] for name in plan.bots]
         self._begun_on.pop(unit, None)
         content = earlier.read_bytes() if earlier else None
         # Left alone, Dask queues a task where its bundles are, and leaves other workers idle.
         busy = (self._begun_on.get(each) or self._sent_to[each] for each in self._playing)
         worker = self._sent_to[unit] = self._roster.least_busy(Counter(filter(None, busy)))
         future = self._submit(bots, lambda order: partial(play, order, plan, content), worker)
-        self._playing[unit] = (future, plan, path)
+        self._playing[unit] = (future, plan, bots, path)
         future.add_done_callback(lambda done: self._messages.put((unit, done)))
+
+    def tell(self, unit: int, request: Request) -> None:
+        """A paused task would hold its games back, and lose them if its worker left."""
+        self._ask(self._client.run, stop_unit, self._token, unit, self._tasks, on_error="ignore")
 
     def _submit(
         self,
-        bots: list[Bot],
+        bots: Sequence[Bot],
         task_for: Callable[[Order], Callable[..., Result]],
         worker: str | None = None,
     ) -> Future[Result]:
         """On the worker, the task is called with the bundles of the bots' folders."""
-        folders = {folder: self._folders[folder] for folder in by_files(bots)}
+        folders = {files: self._folders[files] for files in by_files(bots)}
         for folder in folders:
             # Dask sends a task's result to each worker once, and computes it again if it is lost.
             if folder not in self._bundles or self._bundles[folder].status == "error":
                 self._bundles[folder] = self._task(
                     bytes, pack(folders[folder][0].files, self._around)
                 )
-        order = Order(self._token, self._around, self._cores, bots, folders)
+        order = Order(self._token, self._tasks + 1, self._around, self._cores, list(bots), folders)
         bundles = (self._bundles[folder] for folder in folders)
         wish = {"workers": [worker], "allow_other_workers": True} if worker else {}
         return self._task(carry_out, __version__, pickle.dumps(task_for(order)), *bundles, **wish)
@@ -194,12 +220,14 @@ class Cluster:
             if earlier_worker and self._roster.has_died(earlier_worker):
                 return [(unit, _LEFT_WITHOUT_NOTICE)]
             return []
-        future, plan, path = self._playing.pop(unit)
+        future, plan, bots, path = self._playing.pop(unit)
         try:
             played = self._result(future) or Played(_GIVEN_UP)
         except _GivenUpError:
-            self.submit(plan, path)
+            self.submit(plan, bots, path)
             return []
+        except SetupError as failure:
+            return [(unit, Raised(failure))]
         if transcript := played.transcript:
             kept, other = (gzipped(path), path) if transcript.is_gzipped else (path, gzipped(path))
             with replacing(kept) as file:

@@ -17,7 +17,7 @@ from pathlib import Path
 from time import monotonic
 from typing import NamedTuple
 
-from distributed import get_worker
+from distributed import get_worker, secede
 
 from arbiter.entries.prepare import build_all, moved, try_launch
 from arbiter.entries.store import Store
@@ -29,10 +29,10 @@ from arbiter.process.program import Program, Trial
 from arbiter.referee.plan import Pace, Plan, UnitResult
 from arbiter.transcript.writer import stored_at
 from arbiter.venues.dask.bundle import unpack
-from arbiter.venues.events import Progressed, Raised, Result, Returned, WorkerDied
+from arbiter.venues.events import Progressed, Raised, Request, Result, Returned, WorkerDied
 from arbiter.venues.pool import Worker
 from arbiter.venues.variants import task_of
-from arbiter.venues.venue import killed_its_worker
+from arbiter.venues.venue import BotKey, key_of, killed_its_worker
 
 _PROGRESS_SECONDS = 1.0
 
@@ -50,6 +50,8 @@ class Order:
 
     run: str
     """A token for the run, which is also the topic of its progress."""
+    task: int
+    """Its number among the run's tasks."""
     around: Surroundings
     cores: int
     bots: list[Bot]
@@ -82,8 +84,10 @@ class _Stay:
         self.root: Path | None = None
         self._locks: dict[str, threading.Lock] = defaultdict(threading.Lock)
         self._copies: dict[str, Path] = {}
-        self._programs: dict[str, Program] = {}
+        self._programs: dict[BotKey, Program] = {}
         self._failures: dict[str, SetupError] = {}
+        self.stopped: dict[int, int] = {}
+        """By unit, the last task that is to stop after its present game."""
 
     def program(self, bot: Bot, order: Order, bundles: Sequence[bytes], child: Worker) -> Program:
         """Raises SetupError. A folder is unpacked and built only once."""
@@ -106,10 +110,10 @@ class _Stay:
                 self._copies[files] = copy
             if bot.name in self._failures:
                 raise self._failures[bot.name]
-            if bot.name not in self._programs:
+            if key_of(bot) not in self._programs:
                 there = _in_copy(bot, self._copies[files]) if files else bot
-                self._programs[bot.name] = _call(child, partial(try_launch, there, around))
-            return self._programs[bot.name]
+                self._programs[key_of(bot)] = _call(child, partial(try_launch, there, around))
+            return self._programs[key_of(bot)]
 
     def surroundings(self, order: Order) -> Surroundings:
         return replace(order.around, store=Store(self._own_folder() / "store"))
@@ -167,6 +171,8 @@ def play(order: Order, plan: Plan, earlier: bytes | None, *bundles: bytes) -> Pl
     """The task that plays a unit. `earlier` is its transcript so far."""
     stay = _stay_of(order.run)
     get_worker().log_event(order.run, (plan.number, get_worker().address))
+    if plan.may_yield:  # a league counts its units itself, and its builds must not wait for them
+        secede()
     with stay.child(order.cores) as child:
         path = stay.scratch() / "transcript"
         if earlier:
@@ -175,8 +181,10 @@ def play(order: Order, plan: Plan, earlier: bytes | None, *bundles: bytes) -> Pl
         try:
             ready = {bot.name: stay.program(bot, order, bundles, child) for bot in order.bots}
             task = task_of(plan, ready, path, order.bots, stay.surroundings(order))
-            ending = Returned(_call(child, task, _reporter(order.run, plan.number)))
+            ending = Returned(_call(child, task, _reporter(order, plan.number, child)))
         except SetupError as failure:
+            if plan.may_yield:  # a league goes on without the bot
+                raise
             raise HostError(f"on the worker {get_worker().address}, {failure}") from None
         except _ChildDiedError as death:
             ending = WorkerDied(str(death))
@@ -186,11 +194,17 @@ def play(order: Order, plan: Plan, earlier: bytes | None, *bundles: bytes) -> Pl
         return Played(ending, transcript)
 
 
-def _reporter(run: str, unit: int) -> Callable[[Pace], None]:
-    reported = monotonic()
+def stop_unit(run: str, unit: int, last_task: int) -> None:
+    _stay_of(run).stopped[unit] = last_task
+
+
+def _reporter(order: Order, unit: int, child: Worker) -> Callable[[Pace], None]:
+    reported, run = monotonic(), order.run
 
     def report(pace: Pace) -> None:
         nonlocal reported
+        if order.task <= _stay_of(run).stopped.get(unit, 0):
+            child.send(Request.STOP)
         if monotonic() - reported >= _PROGRESS_SECONDS:
             reported = monotonic()
             get_worker().log_event(run, (unit, tuple(pace)))
@@ -201,13 +215,14 @@ def _reporter(run: str, unit: int) -> Callable[[Pace], None]:
 def _call(
     child: Worker, task: Callable[[], Result], report: Callable[[Pace], None] = lambda pace: None
 ) -> Result:
-    child.begin(task)
+    child.send(task)
     while isinstance(event := child.next_event(task), Progressed):
         report(event.pace)
     if isinstance(event, WorkerDied):
         raise _ChildDiedError(event.cause)
     if isinstance(event, Raised):
         raise event.error
+    assert isinstance(event, Returned)
     return event.result
 
 

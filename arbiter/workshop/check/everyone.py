@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -14,6 +14,7 @@ from arbiter.entries.versions import take_snapshots
 from arbiter.errors import InputError
 from arbiter.files import replacing, writing
 from arbiter.match.model import Bot, Dropped, Match
+from arbiter.match.people import Member, members_cell
 from arbiter.process.cores import free_cores
 from arbiter.text import as_cell, file_names, printable
 from arbiter.venues.events import Raised, Returned, WorkerDied
@@ -25,7 +26,7 @@ from arbiter.workshop.check.findings import Findings, print_result, print_summar
 
 SUMMARY_FILE = "summary.csv"
 
-_COLUMNS = ("name", "status", "failed", "detail", "notes", "snapshot", "entry", "file")
+_COLUMNS = ("name", "status", "failed", "detail", "notes", "snapshot", "entry", "file", "ids")
 _LONGEST_DETAIL = 1000
 
 
@@ -42,12 +43,15 @@ def check_everyone(
     found: dict[str, Findings] = {}
     for findings in _in_parallel(entries, match, jobs):
         with replacing(out / files[findings.bot]) as file:
-            text_of_one = _text_of(findings, entries[findings.bot])
+            members = match.entrant(findings.bot).members
+            text_of_one = _text_of(findings, entries[findings.bot], members)
             file.write(text_of_one.encode(errors="backslashreplace"))
         found[findings.bot] = findings
         on_findings(findings)
     rows = [_row(found[name], entries[name], files[name]) for name in sorted(entries)]
     rows += [{"name": name, "status": "missing"} for name in match.missing]
+    for row in rows:
+        row["ids"] = " ".join(member.id for member in match.entrant(row["name"]).members)
     text = io.StringIO()
     writer = csv.DictWriter(text, _COLUMNS, lineterminator="\n")
     writer.writeheader()
@@ -95,11 +99,13 @@ def _path_of(entry: Bot | Dropped) -> str:
     return (entry.files.entry_path if isinstance(entry, Bot) else entry.dir) or ""
 
 
-def _text_of(findings: Findings, entry: Bot | Dropped) -> str:
+def _text_of(findings: Findings, entry: Bot | Dropped, members: Sequence[Member]) -> str:
     text = io.StringIO()
     out = Console(file=text, markup=False, emoji=False, highlight=False, color_system=None)
     if file := Path(_path_of(entry)).name:
         out.print(printable(f"{findings.bot}: {file}"), soft_wrap=True)
+    if members:
+        out.print(printable(f"by {members_cell(members)}"), soft_wrap=True)
     for note in findings.notes:
         out.print(printable(f"note: {note}"), soft_wrap=True)
     for result in findings.results:

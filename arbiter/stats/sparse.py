@@ -1,0 +1,171 @@
+"""The estimates of `estimates.py`, for a league with too many versions for a full covariance.
+
+The method and the results are the same. But a version meets only those that play at the same time,
+so the matrices are sparse, and the covariance is worked out only for the bots that are asked for.
+"""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
+from itertools import combinations
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.sparse.linalg import cg
+
+from arbiter.stats import ratings
+from arbiter.stats.constants import ELO_PER_STRENGTH, PRIOR
+from arbiter.stats.estimates import Estimate, Estimates, Totals
+from arbiter.stats.outcomes import Floats, Outcomes
+
+_Matrix = Any  # a csr_array; SciPy has no types
+_BLOCK = 200
+
+
+class SparseEstimates:
+    """It keeps the largest set of bots that it was asked for, so ask for a whole table first."""
+
+    def __init__(self, outcomes: Outcomes) -> None:
+        pairs, eye = _Pairs(outcomes), sparse.eye_array(outcomes.bots) * ratings.precision(PRIOR)
+
+        def newton_step(chances: Floats, slope: Floats) -> Floats:
+            curvature = _laplacian(pairs.rivalry(chances)) + eye
+            scale = sparse.diags_array(1 / curvature.diagonal())
+            step: Floats = cg(curvature, slope, rtol=1e-6, M=scale)[0]
+            return step
+
+        strengths = ratings.fit_strengths(outcomes, PRIOR, newton_step)
+        chances = ratings.chances_to_win(outcomes, strengths)
+        rivalries, observed = pairs.rivalry(chances), _observed_covariance(outcomes, chances)
+        self._totals = Totals.of(outcomes, strengths, observed.diagonal())
+        part = self._totals.floor / np.maximum(rivalries.sum(axis=1), self._totals.floor)
+        added = rivalries.tocoo()
+        added.data = added.data * np.maximum(part[added.row], part[added.col])
+        self._filling = (observed + _laplacian(added.tocsr()) + eye).tocsr()
+        last_board = np.zeros(outcomes.bots)
+        np.maximum.at(last_board, outcomes.lineups, outcomes.boards[:, np.newaxis])
+        self._solver = _Solver(_laplacian(rivalries) + eye, np.argsort(last_board, kind="stable"))
+        self._zero = np.full(outcomes.bots, 1 / outcomes.bots)
+        self._kept: tuple[dict[int, int], Estimates] = {}, Estimates([], np.zeros((0, 0)))
+
+    @property
+    def bots(self) -> Sequence[Estimate]:
+        return _OneByOne(self, len(self._zero))
+
+    def of_only(self, bots: list[int]) -> Estimates:
+        places, kept = self._kept
+        if all(bot in places for bot in bots):
+            return kept.of_only([places[bot] for bot in bots])
+        targets = np.zeros((len(self._zero), len(bots) + 1))
+        targets[bots, range(len(bots))], targets[:, -1] = 1, self._zero
+        solved = self._solver.solve(targets)
+        response = solved[:, :-1] - solved[:, -1:]
+        covariance = ELO_PER_STRENGTH**2 * (response.T @ (self._filling @ response))
+        found = self._totals.estimates(bots, covariance)
+        if len(bots) >= len(places):
+            self._kept = {bot: at for at, bot in enumerate(bots)}, found
+        return found
+
+    def measured_from(self, weights: Sequence[float]) -> "SparseEstimates":
+        if not any(weights):
+            return self
+        moved, zero = copy(self), np.array(weights, float) / sum(weights)
+        before = self._totals.ratings
+        moved._zero, moved._totals = zero, replace(self._totals, ratings=before - zero @ before)
+        moved._kept = {}, self.of_only([])
+        return moved
+
+    def lead(self, a: int, b: int) -> Estimate:
+        return self.of_only([a, b]).lead(0, 1)
+
+    def chance_stronger(self, a: int, b: int) -> float:
+        return self.of_only([a, b]).chance_stronger(0, 1)
+
+
+class _OneByOne(Sequence[Estimate]):
+    def __init__(self, estimates: SparseEstimates, size: int) -> None:
+        self._estimates, self._all = estimates, range(size)
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+    @overload
+    def __getitem__(self, at: int) -> Estimate: ...
+
+    @overload
+    def __getitem__(self, at: slice) -> list[Estimate]: ...
+
+    def __getitem__(self, at: int | slice) -> Estimate | list[Estimate]:
+        if isinstance(at, slice):
+            return self._estimates.of_only(list(self._all[at])).bots
+        return self._estimates.of_only([self._all[at]]).bots[0]
+
+
+class _Pairs:
+    """Which bots have met. Finding that is the slow part, and is done once."""
+
+    def __init__(self, outcomes: Outcomes) -> None:
+        bots, lineups = outcomes.bots, outcomes.lineups
+        self._one, self._other = map(
+            list, zip(*combinations(range(lineups.shape[1]), 2), strict=True)
+        )
+        a, b = lineups[:, self._one], lineups[:, self._other]
+        keys = np.minimum(a, b) * bots + np.maximum(a, b)
+        cells, self._cell_of = np.unique(keys.ravel(), return_inverse=True)
+        rows, self._columns = np.divmod(cells, bots)
+        self._starts = np.searchsorted(rows, np.arange(bots + 1))
+        self._are_two, self._shape = rows != self._columns, (bots, bots)
+
+    def rivalry(self, chances: Floats) -> _Matrix:
+        products = (chances[:, self._one] * chances[:, self._other]).ravel()
+        totals = np.bincount(self._cell_of, products, len(self._columns)) * self._are_two
+        upper = sparse.csr_array((totals, self._columns, self._starts), self._shape)
+        return upper + upper.T
+
+
+def _laplacian(rivalries: _Matrix) -> _Matrix:
+    return sparse.diags_array(rivalries.sum(axis=1)).tocsr() - rivalries
+
+
+def _observed_covariance(outcomes: Outcomes, chances: Floats) -> _Matrix:
+    boards = np.repeat(outcomes.boards, outcomes.lineups.shape[1])
+    surprises = (outcomes.shares - chances).ravel(), (boards, outcomes.lineups.ravel())
+    by_board = sparse.csr_array(surprises, (boards.max(initial=0) + 1, outcomes.bots))
+    return by_board.T @ by_board
+
+
+class _Solver:
+    """Gaussian elimination of the bots in the order in which they left, a block at a time.
+
+    Only those that are still playing take part in a step, and they make a small dense matrix. For
+    500 bots of 10,000, that is ten times as fast as SciPy's sparse LU.
+    """
+
+    def __init__(self, matrix: _Matrix, order: NDArray[np.intp]) -> None:
+        self._order, matrix = order, matrix.tocsr()[order][:, order]
+        self._steps: list[tuple[slice, NDArray[np.intp], Floats, Floats]] = []
+        front, rest = np.zeros(0, np.intp), np.zeros((0, 0))
+        for start in range(0, len(order), _BLOCK):
+            block = slice(start, min(start + _BLOCK, len(order)))
+            rows, size = matrix[block], block.stop - start
+            met = np.concatenate([front, rows.indices[rows.indices >= start]])
+            bots = np.union1d(met, np.arange(start, block.stop))
+            dense, at = np.zeros((len(bots), len(bots))), np.searchsorted(bots, front)
+            dense[np.ix_(at, at)] = rest
+            top = dense[:size] + rows[:, bots].toarray()
+            inverse = np.linalg.inv(top[:, :size])
+            weights = inverse @ top[:, size:]
+            front, rest = bots[size:], dense[size:, size:] - top[:, size:].T @ weights
+            self._steps.append((block, front, inverse, weights))
+
+    def solve(self, targets: Floats) -> Floats:
+        values = targets[self._order]
+        for block, front, inverse, weights in self._steps:
+            values[front] -= weights.T @ values[block]
+            values[block] = inverse @ values[block]
+        for block, front, _, weights in reversed(self._steps):
+            values[block] -= weights @ values[front]
+        targets[self._order] = values
+        return targets
