@@ -1,10 +1,10 @@
 """How long `standings` and the start of `league play` take at the end of a long season.
 
-    python -m benchmarks.league_speed [--keep FOLDER] [--repeats 5]
+    python -m benchmarks.league_speed [--large] [--keep FOLDER] [--repeats 5]
 
-The season is played with the real commands: 60 entries, 300 versions and 200,000 games. A game has
-only one hand, since neither command reads a finished game. Exits with 1 if a median misses its
-target.
+The season is played with the real commands: 60 entries, 300 versions and 200,000 games; or with
+--large, 500 entries, 10,000 versions and 400,000 games. A game has only one hand, since neither
+command reads a finished game. Exits with 1 if a median misses its target.
 """
 
 import argparse
@@ -26,15 +26,26 @@ from arbiter.runs.folder import RunFolder
 from arbiter.schedule.tables import rounds_of
 from benchmarks.speed import ARBITER, HERE
 
-BOTS, VERSIONS, GAMES, SIDES = 60, 300, 200_000, 4
+SIDES = 4
 WEEKS = 25  # calls of `league play`; new versions arrive before each but the first
-STANDINGS_SECONDS, START_SECONDS = 3, 5
+
+
+class Size(NamedTuple):
+    bots: int
+    versions: int
+    games: int
+    standings_seconds: float
+    start_seconds: float
+
+
+USUAL, LARGE = Size(60, 300, 200_000, 3, 5), Size(500, 10_004, 400_000, 5, 30)
 
 
 class Times(NamedTuple):
     wall: float
     processor: float
     """Of the command, its workers and their bots."""
+    megabytes: float = 0
 
 
 def launch(*arguments: object) -> subprocess.Popen[bytes]:
@@ -48,13 +59,15 @@ def processor_time() -> float:
 
 def times_of(*arguments: object) -> Times:
     started, before = time.perf_counter(), processor_time()
-    if launch(*arguments).wait():
+    _, status, usage = os.wait4(launch(*arguments).pid, 0)
+    if status:
         sys.exit(f"failed: arbiter {' '.join(map(str, arguments))}")
-    return Times(time.perf_counter() - started, processor_time() - before)
+    return Times(time.perf_counter() - started, processor_time() - before, usage.ru_maxrss / 1000)
 
 
 class Season:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, size: Size) -> None:
+        self.size = size
         self.folder, self.league, self.inbox = folder, folder / "league", folder / "inbox"
         self._program, self._done = folder / "erratic_bot", folder / "done"
 
@@ -73,11 +86,13 @@ class Season:
             sys.exit(f"{self.folder} is not empty, and has no finished season")
         self.folder.mkdir(parents=True, exist_ok=True)
         subprocess.run(["cc", "-O2", "-o", self._program, HERE / "erratic_bot.c"], check=True)
-        for bot in range(BOTS):
+        bots, all_versions, games, *_ = self.size
+        for bot in range(bots):
             self.hand_in(bot, bot)
         settings = {
             "seed": "bench",
-            "games": math.ceil(GAMES * SIDES / BOTS / WEEKS),
+            "games": math.ceil(games * SIDES / bots / WEEKS),
+            "max_alive": max(64, bots),
             "rules": {"max_hands": 1},
             "sandbox": False,
             "compress": True,
@@ -85,24 +100,27 @@ class Season:
         }
         (match := self.folder / "league.yaml").write_text(json.dumps(settings))
         times_of("league", "new", self.league, match)
-        dice, versions = random.Random(0), iter(range(BOTS, VERSIONS))
+        dice, versions = random.Random(0), iter(range(bots, all_versions))
         for week in range(WEEKS):
-            for bot in dice.sample(range(BOTS), (VERSIONS - BOTS) // (WEEKS - 1)) if week else ():
+            for bot in (
+                dice.sample(range(bots), (all_versions - bots) // (WEEKS - 1)) if week else ()
+            ):
                 self.hand_in(bot, next(versions))
-            wall, processor = times_of("league", "play", self.league, "--jobs", 1)
+            wall, processor, _ = times_of("league", "play", self.league, "--jobs", 1)
             took = f"{wall:.0f} s, {processor:.0f} s of processor time"
             print(f"week {week + 1} of {WEEKS}: {took}", file=sys.stderr, flush=True)
         self._done.touch()
 
     def describe(self) -> str:
-        command = [ARBITER, "standings", self.league, "--format", "json", "--all-versions"]
+        command = [ARBITER, "standings", self.league, "--format", "json"]
         found = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
         rows = found["standings"]
         if any(row["faults"] for row in rows):
             sys.exit("a bot faulted, so the figures would be wrong")
-        tables = RunFolder.open(self.league).tables
+        league = RunFolder.open(self.league)
+        tables = league.tables
         return (
-            f"{sum(row['active'] for row in rows)} bots, {len(rows)} versions, "
+            f"{sum(row['active'] for row in rows)} bots, {len(league.match.bots):,} versions, "
             f"{found['games']:,} games at {len(tables):,} tables in {len(rounds_of(tables))} rounds"
         )
 
@@ -132,7 +150,7 @@ class Season:
             times = Times(wall, processor_time() - before)
         finally:
             bot_file.write_text(text)
-        if len(RunFolder.open(copy).match.bots) != VERSIONS + has_new_version:
+        if len(RunFolder.open(copy).match.bots) != self.size.versions + has_new_version:
             sys.exit("`league play` has not entered the versions that it should have")
         shutil.rmtree(copy)
         return times
@@ -141,32 +159,44 @@ class Season:
 def report(season: Season, repeats: int) -> list[str]:
     """Returns the measures that miss their target."""
     measures = {
-        "`standings`": (STANDINGS_SECONDS, lambda: times_of("standings", season.league)),
+        "`standings`": (
+            season.size.standings_seconds,
+            lambda: times_of("standings", season.league),
+        ),
         "`standings --format json`": (
-            STANDINGS_SECONDS,
+            season.size.standings_seconds,
             lambda: times_of("standings", season.league, "--format", "json"),
         ),
-        "`league play`, nothing changed": (START_SECONDS, lambda: season.start_of_play(False)),
-        "`league play`, one new version": (START_SECONDS, lambda: season.start_of_play(True)),
+        "`league play`, nothing changed": (
+            season.size.start_seconds,
+            lambda: season.start_of_play(False),
+        ),
+        "`league play`, one new version": (
+            season.size.start_seconds,
+            lambda: season.start_of_play(True),
+        ),
     }
     print(f"Medians of {repeats}; {season.describe()}")
     turns = [{name: take() for name, (_, take) in measures.items()} for _ in range(repeats)]
     misses = []
-    print("| measure | wall time | processor time | goal |")
+    print("| measure | wall time | processor time | memory | goal |")
     for name, (goal, _) in measures.items():
-        wall, processor = map(median, zip(*(turn[name] for turn in turns), strict=True))
-        print(f"| {name} | {wall:.1f} s | {processor:.1f} s | {goal} s |")
+        wall, processor, memory = map(median, zip(*(turn[name] for turn in turns), strict=True))
+        print(f"| {name} | {wall:.1f} s | {processor:.1f} s | {memory:.0f} MB | {goal} s |")
         misses += [name] * (wall >= goal)
     return misses
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--large", action="store_true")
     parser.add_argument("--keep", type=Path, help="play the season here, or use the one that is")
     parser.add_argument("--repeats", type=int, default=5, help="0 only plays the season")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        season = Season((options.keep or Path(scratch)).resolve())
+        season = Season(
+            (options.keep or Path(scratch)).resolve(), LARGE if options.large else USUAL
+        )
         os.environ["XDG_CACHE_HOME"] = str(season.folder / "cache")
         season.play()
         if options.repeats and (misses := report(season, options.repeats)):

@@ -118,6 +118,43 @@ def test_a_released_league_is_played_on_from_its_own_snapshots(tmp_path):
     assert "warning" not in arbiter("verify", league).stderr
 
 
+def test_a_league_of_version_1_gets_a_record_and_takes_no_old_file_in_again(tmp_path):
+    sample = ROOT / "tests/samples/league-1/league"
+    league, inbox = shutil.copytree(sample, tmp_path / "league"), tmp_path / "inbox"
+    text = (league / "league.json").read_text().replace("/contest/", f"{tmp_path}/")
+    (league / "league.json").write_text(text)
+    for name in ("alice", "cheat"):
+        shutil.copytree(league / "snapshots" / json.loads(text)["seen"][name], inbox / name)
+
+    def recorded():
+        return json.loads(arbiter("league", "submissions", league, "--format", "json").stdout)
+
+    before = recorded()
+    assert {each["received"] for each in before} == {None}
+    states = [(each["entrant"], each["state"], each["version"]) for each in before]
+    assert ("alice", "accepted", 2) in states and ("dave", "rejected", None) in states
+    arbiter("league", "play", league)
+    assert recorded() == before and json.loads((league / "league.json").read_text())["version"] == 2
+    (inbox / "alice/notes.txt").write_text("new")
+    assert "alice: entered as version 3" in arbiter("league", "play", league).stderr
+    assert recorded()[:-1] == before and recorded()[-1]["received"]
+
+
+def test_a_league_of_version_2_keeps_its_record_and_its_late_entry(tmp_path):
+    sample = ROOT / "tests/samples/league-2/league"
+    league = shutil.copytree(sample, tmp_path / "league")
+    listed = arbiter("league", "submissions", league, "--format", "json").stdout
+    assert holds(
+        json.loads(listed), json.loads(sample.with_suffix(".submissions.json").read_text())
+    )
+    empty_store = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "empty")}
+    arbiter("league", "extend", league, "104", "2099-01-01T00:00Z", env=empty_store)
+    arbiter("league", "play", league, env=empty_store)
+    assert "Di@2" in [
+        f"{r['name']}@{r['version']}" for r in standings(league)["standings"] if r["games"]
+    ]
+
+
 @pytest.mark.parametrize("file", ["league.json", "rulings.json"])
 def test_a_league_of_a_later_format_is_refused(file, tmp_path):
     league = shutil.copytree(ROOT / "tests/samples/league-1/league", tmp_path / "league")

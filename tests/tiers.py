@@ -11,7 +11,7 @@ import pytest
 from tests import support
 
 SLOW_FIXTURES = {"browser", "bubblewrap", "cluster", "firefox"}
-SLOW_FILES = {"tests/league/test_playing.py"}
+SLOW_FILES = {"tests/league/test_course.py", "tests/league/test_playing.py"}
 
 
 def pytest_addoption(parser):

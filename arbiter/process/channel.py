@@ -3,6 +3,9 @@
 `exchange` is the usual decision: one write, one poll and one read. If anything else happens, the
 caller goes on with `receive`. While that waits, it also reads the standard error of every bot at
 the table, so that none blocks on a full pipe, and it checks their limits.
+
+The exception is a bot that has flooded its standard error in this game. It would write as fast as
+we read, so it is read only in its own turn, and only if its answer does not come at once.
 """
 
 import os
@@ -27,6 +30,7 @@ QUIT_SECONDS = 1.0
 
 _SHORT_READ = 448  # small enough for Python's own allocator
 _LONG_READ = 65536
+_FLOOD_BYTES = 2**17
 _STDERR_KEPT = 4096
 _STDERR_QUOTED = 2000
 _PATROL_SECONDS = 0.1
@@ -56,7 +60,7 @@ class Channel:
         self._buffer = LineBuffer()
         self._unsent = b""
         self._received = 0
-        self._stderr_end = b""
+        self._stderr_end, self._stderr_bytes = b"", 0
         self._stderr_is_open = self._input_is_open = self._is_tidy = True
         self._patrol_due = 0.0
         self._poller = select.poll()
@@ -64,7 +68,8 @@ class Channel:
         self._poller.register(process.errors, select.POLLIN)
         self._only_output = [(self._output, select.POLLIN)]
         move_ms = program.timing.move
-        self._first_wait_ms = TICK_MS if move_ms is None else min(move_ms, TICK_MS)
+        self._usual_wait_ms = TICK_MS if move_ms is None else min(move_ms, TICK_MS)
+        self._first_wait_ms = self._usual_wait_ms
 
     def exchange(self, lines: bytes) -> bytes:
         """Send lines, and return the start of what the bot writes if that comes at once."""
@@ -129,7 +134,11 @@ class Channel:
         if self._unsent:
             poller.register(self._input, select.POLLOUT)
         poller.register(self._output, select.POLLIN)
-        draining = {each.process.errors: each for each in self._table if each._stderr_is_open}
+        draining = {
+            each.process.errors: each
+            for each in self._table
+            if each._stderr_is_open and (each is self or each._stderr_bytes <= _FLOOD_BYTES)
+        }
         for descriptor in draining:
             poller.register(descriptor, select.POLLIN)
         ready = {descriptor for descriptor, _ in poller.poll(wait_ms)}
@@ -165,9 +174,18 @@ class Channel:
             if self.start_up_output:
                 self.start_up_output.add(chunk)
             self._on_stderr(chunk)
+            self._stderr_bytes += len(chunk)
+            if self._stderr_bytes > _FLOOD_BYTES:
+                self._poller.modify(self.process.errors, 0)
+                self._first_wait_ms = min(1, self._usual_wait_ms)
         else:
             self._stderr_is_open = False
             self._poller.unregister(self.process.errors)
+
+    def end_game(self) -> None:
+        if self._stderr_bytes > _FLOOD_BYTES and self._stderr_is_open:
+            self._poller.modify(self.process.errors, select.POLLIN)
+        self._stderr_bytes, self._first_wait_ms = 0, self._usual_wait_ms
 
     def patrol(self, usage: Usage | None = None) -> None:
         """Hold a bot to its limits and to `pause`, in its turn or out of it."""

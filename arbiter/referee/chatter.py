@@ -3,7 +3,7 @@
 from collections import deque
 from typing import NamedTuple
 
-from arbiter.transcript.lines import dropped_line, remark_line, stderr_line
+from arbiter.transcript.lines import dropped_line, remark_line, stderr_lines
 
 KEPT_BYTES = 64 * 1024
 
@@ -72,11 +72,14 @@ class Chatter:
         for position, is_stderr, content in pieces:
             lines = written.setdefault(position, [])
             if is_stderr:
-                *whole, unended = (unended + content).split(b"\n")
-                lines += [stderr_line(self._seat, line.removesuffix(b"\r")) for line in whole]
+                whole, end, unended = (unended + content).rpartition(b"\n")
+                if end:
+                    lines.append(
+                        stderr_lines(self._seat, (whole + end).replace(b"\r\n", b"\n")[:-1])
+                    )
             elif content:
                 lines.append(remark_line(self._seat, content.removesuffix(b"\n")))
         if unended:
-            lines.append(stderr_line(self._seat, unended))
+            lines.append(stderr_lines(self._seat, unended))
         for position, lines in written.items():
             self._log[position - 1] += "".join(lines)

@@ -211,6 +211,7 @@ class BotPlayer:
     def end_game(self, unsent: str) -> None:
         if self.channel:
             self.channel.send(unsent.encode())
+            self.channel.end_game()
             self._cpu_allowed += sum(self.clock.micros) / 1e6 * self.program.cores
         self.log.chatter.flush()
 

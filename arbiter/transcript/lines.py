@@ -107,8 +107,10 @@ def remark_line(seat: int, line: bytes) -> str:
     return f"{received_mark(seat)}- {escape(from_bytes(line))}\n"
 
 
-def stderr_line(seat: int, line: bytes) -> str:
-    return f"!{seat} {escape(from_bytes(line))}\n"
+def stderr_lines(seat: int, text: bytes) -> str:
+    """All at once, since a flood has many thousands."""
+    escaped, mark = printable(from_bytes(text).replace("\\", "\\\\"), keep="\n"), f"!{seat} "
+    return mark + escaped.replace("\n", f"\n{mark}") + "\n"
 
 
 def dropped_line(seat: int, size: int) -> str:

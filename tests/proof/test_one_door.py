@@ -75,6 +75,7 @@ def all_text(folder):
     return "".join(path.read_text() for path in folder.rglob("*") if path.is_file())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["run", "league"])
 def test_a_new_field_reaches_the_host_alone(kind, tmp_path):
     play(club := Club(tmp_path), kind)

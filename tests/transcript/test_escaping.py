@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from arbiter.report.export import export_game
 from arbiter.text import from_bytes, is_printable
 from arbiter.transcript import reader
-from arbiter.transcript.lines import escape, remark_line, stderr_line, unescape
+from arbiter.transcript.lines import escape, remark_line, stderr_lines, unescape
 from tests.support import for_host
 from tests.transcript.target import SAMPLES, feed
 
@@ -41,7 +41,7 @@ def test_a_backslash_that_starts_no_escape_of_ours_is_plain_text():
 
 def test_reading_a_game_does_not_unescape_standard_error(tmp_path, monkeypatch):
     """That work would make a bot's binary output far slower to read than its text."""
-    said = stderr_line(1, b"\xff" * 100).encode()
+    said = stderr_lines(1, b"\xff" * 100).encode()
     unescaped = []
     monkeypatch.setattr(reader, "unescape", lambda text: unescaped.append(text) or unescape(text))
     game = feed(SAMPLES[1].replace(b">* over", said + b">* over", 1), tmp_path)[0]
@@ -51,11 +51,11 @@ def test_reading_a_game_does_not_unescape_standard_error(tmp_path, monkeypatch):
 
 @given(raw=bot_output)
 def test_a_bot_cannot_forge_a_line(tmp_path, raw):
-    said = (remark_line(0, raw) + stderr_line(1, raw)).encode()
+    said = (remark_line(0, raw) + stderr_lines(1, raw)).encode()
     clean = feed(SAMPLES[1], tmp_path)
     noisy = feed(SAMPLES[1].replace(b">* over", said + b">* over", 1), tmp_path)
     assert len(noisy) == 3
     assert [export_game(for_host(game), True) for game in noisy] == [
         export_game(for_host(g), True) for g in clean
     ]
-    assert len(noisy[0].remarks) == len(clean[0].remarks) + 2
+    assert len(noisy[0].remarks) == len(clean[0].remarks) + 2 + raw.count(b"\n")

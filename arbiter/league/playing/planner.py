@@ -42,6 +42,8 @@ class Planner(ABC):
         self._open, self._dispatcher, self.games = rounds, dispatcher, games
         self._knowledge: Knowledge | None = None
         self._is_stale = True
+        self.may_rest = True
+        """False while an entry is being built. The bots that it will meet play on meanwhile."""
         self.are_all_placed = False
         """As far as an endless planner knows."""
 
@@ -184,7 +186,7 @@ class EndlessPlanner(Planner):
         ):
             return plan
         others = [each for each in contenders if each.bot not in waiting]
-        if not is_idle or len(others) < 2 or self._are_settled(others):
+        if not is_idle or len(others) < 2 or (self.may_rest and self._are_settled(others)):
             return None
         if self._are_settled([each for each in others if each.most_share == 1]):
             contenders = [replace(each, most_share=1) for each in contenders]  # nobody else waits

@@ -160,6 +160,7 @@ class _Session:
     def _think(self) -> None:
         league, trials, planner = self._league, self._trials, self._planner
         default = terms_of(register_of(league)).games or league.match.games
+        planner.may_rest = self._door is None or not self._door.snapshots()
         planner.games = default if self._games is None else self._games
         barred, bots = league.disqualified(), league.match.bots
         active = [at for at in league.match.current_versions.values() if bots[at].who.is_active]

@@ -7,6 +7,9 @@ games: 100           # for each bot, at each `league play`
 anchor: greedy       # its rating is 0, so that figures compare from week to week
 sandbox: false       # must be stated; use true for strangers' programs
 # sealed: season.seal  # from `arbiter seal season.seal`, so that the draw can be proved
+# deadline: 2027-02-05 23:59 Europe/Berlin
+# roster: class.csv    # id, name and alias of each person
+# teams: team          # the heading of its column that names each team
 
 bots:
   - greedy
