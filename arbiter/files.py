@@ -6,7 +6,7 @@ import os
 import shutil
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
@@ -136,3 +136,13 @@ def start_of(path: str | Path, size: int = 4096) -> bytes | None:
             return file.read(size)
     except OSError:
         return None
+
+
+def stamps_of(paths: Iterable[Path]) -> dict[Path, tuple[int, ...]]:
+    """They differ once one of the files has changed, come or gone."""
+    stamps: dict[Path, tuple[int, ...]] = {}
+    for path in paths:
+        with suppress(OSError):
+            status = path.stat()
+            stamps[path] = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return stamps

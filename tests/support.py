@@ -54,12 +54,12 @@ def require_sandbox():
         unavailable("bubblewrap can't make a sandbox here")
 
 
-def wait_until(condition, seconds=120):
+def wait_until(condition, seconds=120, pause=0.01):
     """The condition's first true value. The margin is wide, for a busy machine."""
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.01)
+        time.sleep(pause)
     return found
 
 

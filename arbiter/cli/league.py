@@ -229,6 +229,7 @@ def extend(folder: Path, name: str, time: str) -> None:
     """
     from arbiter.inputs.times import moment_in, spoken
     from arbiter.league import decisions
+    from arbiter.league.recording import register_of
 
     deadline, (opened, look) = moment_in(time, "TIME"), decisions.open_league(folder, warn)
     outcome = decisions.extend(
@@ -237,6 +238,10 @@ def extend(folder: Path, name: str, time: str) -> None:
     _say(f"The deadline of {name} is {spoken(deadline)}.")
     if outcome:
         _report(outcome)
+    elif any(each.kept and each.entrant == name for each in register_of(opened).submissions):
+        tell(
+            "No late entry plays now: it came after that time or before the active version, or the name is retired."
+        )
 
 
 @league.command(short_help="Make an earlier version the active one.")

@@ -28,8 +28,10 @@ from arbiter.cli.review import review
 from arbiter.cli.run import run
 from arbiter.cli.schema import schema
 from arbiter.cli.seal import seal
+from arbiter.cli.serve import serve
 from arbiter.cli.standings import standings
 from arbiter.cli.streams import prepare_streams
+from arbiter.cli.submit import submit
 from arbiter.cli.test import test
 from arbiter.cli.tune import tune
 from arbiter.cli.verify import verify
@@ -41,6 +43,7 @@ COMMANDS = (
     run,
     resume,
     league,
+    serve,
     standings,
     games,
     replay,
@@ -53,6 +56,7 @@ COMMANDS = (
     seal,
     new,
     check,
+    submit,
     rerun,
     review,
     test,

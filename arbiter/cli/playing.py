@@ -20,8 +20,18 @@ if TYPE_CHECKING:
     from arbiter.views.standings import Standings
 
 
-class TerminalObserver(Observer):
-    """Shows a run on standard error."""
+class TerminalLog(Observer):
+    """Shows messages on standard error."""
+
+    def warn(self, message: str) -> None:
+        warn(message)
+
+    def tell(self, message: str) -> None:
+        tell(message)
+
+
+class TerminalObserver(TerminalLog):
+    """Also shows how far a run has come, and how to go on with it."""
 
     def __init__(
         self,
@@ -31,12 +41,6 @@ class TerminalObserver(Observer):
     ) -> None:
         """`resume_flags` are those that the command to go on must repeat, besides the venue's."""
         self._where, self._resume_flags, self._command = where, resume_flags, command
-
-    def warn(self, message: str) -> None:
-        warn(message)
-
-    def tell(self, message: str) -> None:
-        tell(message)
 
     @contextmanager
     def playing(self, name: str, may_stop_early: bool) -> Iterator[Progress]:

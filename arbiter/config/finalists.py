@@ -49,7 +49,7 @@ def finalists(
     unwanted = [real_name(match, name, may_lack_bot=True) for name in left_out]
     absent = {bot for name in unwanted for bot in match.bots_named(name)}
     rows = [row for row in rows if row.bot not in absent]
-    if not has_games or not rows:
+    if (top and not has_games) or not rows:
         at_that_time = ", or had no active version at that time" * bool(as_of)
         raise InputError(f"{source} has no results yet{at_that_time}, so it has no best bots")
     found.notes += _doubts(rows, top, source)
@@ -80,7 +80,7 @@ def _doubts(rows: Sequence["Row"], top: int | None, source: Path) -> list[str]:
             f"{chosen[-1].name} and {rest[0].name} tie for the last place in {source}, and only "
             f"{chosen[-1].name} is entered; raise `top` to have both"
         )
-    if unplayed := [row.name for row in rows if not row.rank]:
+    if top and (unplayed := [row.name for row in rows if not row.rank]):
         notes.append(
             f"no game of {listed(unplayed)} counts yet in {source}, which means the last place "
             "there; play on before the final, for a fair one"

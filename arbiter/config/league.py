@@ -1,6 +1,7 @@
 """A league's match file. The league keeps its text, and each command reads that once."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -12,10 +13,21 @@ from arbiter.entries.bot_file import MAX_FILE_MIB
 from arbiter.formats.adaptive import Adaptive
 from arbiter.formats.round_robin import RoundRobin
 from arbiter.inputs.document import Node, parse_document
-from arbiter.inputs.kinds import Values
+from arbiter.inputs.kinds import Located, Values
 from arbiter.inputs.text import read_text
 from arbiter.match.model import Match
 from arbiter.match.validation import check_anchor, check_values
+
+
+@dataclass(frozen=True)
+class UploadTerms:
+    """What a server allows each entrant. Sizes are in bytes."""
+
+    size: int = 50 * 2**20
+    per_day: int = 20
+    storage: int = 2**30
+    practice_games: int = 2000
+    practice_against: Sequence[Located] = ()
 
 
 @dataclass(frozen=True)
@@ -31,11 +43,12 @@ class LeagueTerms:
     teams: str | None = None
     deadline: datetime | None = None
     games: int | None = None
+    uploads: UploadTerms = field(default_factory=UploadTerms)
 
-    def settings_for(self, name: str, path: str) -> Settings:
-        """For an entry that no `each` has found."""
+    def settings_for(self, name: str, path: str, first_decides: bool = True) -> Settings:
+        """For an entry that no `each` has found; see `terms.settings_for`."""
         own = next((item.settings for item in self.items if item.name == name), Settings())
-        of_contest = settings_for(path, self.items, self.folder)
+        of_contest = settings_for(path, self.items, self.folder, first_decides)
         return own.for_another_program().over(of_contest).over(self.usual)
 
 
@@ -49,8 +62,11 @@ class LeagueFile:
             root = replace(root, value={**root.value, "bots": Node([], str(path), 1)})
         self.values = values = read_values(root, {})
         items = tuple(with_class_list(spelled_out(values["bots"], path.parent), values))
-        of_people = (values.get(key) for key in ("roster", "teams", "deadline", "games"))
-        self.terms = LeagueTerms(path.parent, Settings.of_match(values), items, *of_people)
+        given = {key: values.get(key) for key in ("roster", "teams", "deadline", "games")}
+        uploads = UploadTerms(**values.get("uploads", {}))
+        self.terms = LeagueTerms(
+            path.parent, Settings.of_match(values), items, uploads=uploads, **given
+        )
 
     @classmethod
     def read(cls, path: Path) -> "LeagueFile":

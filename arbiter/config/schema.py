@@ -108,6 +108,23 @@ BOT = Section(
 )
 
 
+_UPLOADS = Section(
+    {
+        "size": (
+            Quantity(_SIZE_UNITS, "50MiB", "1KiB", "512MiB"),
+            "Of one upload. Default: 50MiB.",
+        ),
+        "per_day": (Whole(1, 100_000), "Uploads of one entrant in 24 hours. Default: 20."),
+        "storage": (
+            Quantity(_SIZE_UNITS, "500MiB or 1GiB", "1KiB", "64TiB"),
+            "All that one entrant has sent, with the unpacked copies. Default: 1GiB.",
+        ),
+        "practice_games": (Whole(0, MAX_GAMES), "Of one entrant in 24 hours. Default: 2,000."),
+        "practice_against": (ListOf(BOT), "Bots to practise against, besides the built-ins."),
+    }
+)
+
+
 def match_section() -> Section:
     """The keys of a match file, with those of every format in the registry."""
     own_games = "".join(
@@ -149,6 +166,7 @@ def match_section() -> Section:
         "roster": (Text(), "The class list of a league, and of each `each` that names none."),
         "teams": (Text(), "With `roster`: the heading of the column that names each team."),
         "deadline": (Moment(), "In a league: later entries are kept, but do not play."),
+        "uploads": (_UPLOADS, "The limits of `arbiter serve`."),
         "field": (ListOf(BOT), "In a benchmark: the house bots that every bot plays against."),
         "bots": (ListOf(BOT), "List the bots, as in `bots: [greedy, random]`."),
     }

@@ -73,6 +73,11 @@ def _folders_of_python(python: str, around: Surroundings, shown: Sequence[str]) 
     )
 
 
+def check_sandbox() -> None:
+    """Raises InputError, with the remedy, if bots can't be confined on this machine."""
+    _can_become_nobody()
+
+
 @cache
 def _can_become_nobody() -> bool:
     """Try the sandbox once. Raises InputError, with the remedy, if it does not work at all."""

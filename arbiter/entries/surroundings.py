@@ -34,7 +34,9 @@ class Surroundings:
         private = (*match.sources, *backups, *([str(run_folder.resolve())] if run_folder else []))
         around = cls(private, (), match.mounts, match.python, match_folder=match.folder)
         folders = [path for bot in match.bots for path in (bot.files.dir, bot.files.entry_path)]
-        return around.with_rivals([*folders, *(each.dir for each in match.dropped)])
+        folders += [each.dir for each in match.dropped]
+        inside = f"{private[-1]}/" if run_folder else None  # uploads, which are hidden with it
+        return around.with_rivals(f for f in folders if f and not (inside and f.startswith(inside)))
 
     def with_rivals(self, paths: Iterable[str | None]) -> "Surroundings":
         """With more entries, each of which is secret from all other bots."""

@@ -118,10 +118,14 @@ def _with_build(files: Files, build: str | None) -> Files:
 def with_snapshot(files: Files, around: Surroundings) -> Files:
     """With a snapshot of the folder as it is now."""
     assert files.dir is not None
-    folder = Path(files.dir)
-    is_foreign, unused = around.foreign_to(files.dir), _unused_environments(files.recipe, folder)
-    snapshot = around.store.take(folder, lambda path: path in unused or is_foreign(path))
+    snapshot = around.store.take(Path(files.dir), left_out_of(files.dir, files.recipe, around))
     return replace(files, snapshot=snapshot)
+
+
+def left_out_of(folder: str, recipe: Recipe, around: Surroundings) -> Callable[[str], bool]:
+    """Tells which paths are no part of the folder's snapshot."""
+    is_foreign, unused = around.foreign_to(folder), _unused_environments(recipe, Path(folder))
+    return lambda path: path in unused or is_foreign(path)
 
 
 def _unused_environments(recipe: Recipe, folder: Path) -> set[str]:

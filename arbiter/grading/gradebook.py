@@ -1,7 +1,6 @@
 """A class list with a column of grades. All else in it stays as it came."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, field
 
 from arbiter.entries.intake.headings import (
@@ -107,12 +106,10 @@ class _People:
         alone = {name_key(name): name for name in names if not match.entrant(name).members}
         self._by_id = {id_key(name): name for name in alone.values()} | by_id
         self._by_name = alone
-        hits = Counter(at for row in sheet.rows for at, c in enumerate(row.cells) if self._owner(c))
         found = known_headings(sheet)
         self.headings: SheetRow | None = found[0] if found else None
         self._columns = found[1] if found else Columns()
-        usual = self._columns.get("id", 0)
-        self._id = max(hits, key=lambda at: (hits[at], at == usual), default=usual)
+        self._id = self._column_of_ids()
         if self.headings is None:
             self._find_headings()
         rows = rows_of_people(sheet, self.headings)
@@ -125,6 +122,28 @@ class _People:
                 f"{listed(list(by_id or alone))}. Give a list that has those"
             )
         self.width = max(len(row.cells) for row in [*rows, *filter(None, [self.headings])])
+
+    def _column_of_ids(self) -> int:
+        """Small ids also fit a column of points, so the one with an id's heading wins a tie."""
+        owners: dict[int, dict[int, str]] = {}
+        for row in self.sheet.rows:
+            for at, cell in enumerate(row.cells):
+                if self._owner(cell):
+                    owners.setdefault(at, {})[row.line] = id_key(cell)
+        usual = self._columns.get("id", 0)
+        hits = {
+            at: len(ids)
+            for at, ids in owners.items()
+            if len({*ids.values()}) == len(ids) or at == usual
+        }
+        best = [at for at in hits if hits[at] == max(hits.values())]
+        if usual in best or not best:
+            return usual
+        if any(owners[at] != owners[best[0]] for at in best):
+            columns = listed([str(at + 1) for at in best])
+            problem = f"the columns {columns} could each hold the ids; call the right one `id`"
+            raise InputError(f"{self.sheet.path}: {problem}")
+        return best[0]
 
     def label(self, row: SheetRow) -> str:
         name, id = name_in(row, self._columns), row.cell(self._id)

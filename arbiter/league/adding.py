@@ -58,7 +58,10 @@ def add_entry(
     who = Identity(name, alias or listed_alias)
     if problem := why_no_name(register, name, who.alias or register.aliases().get(name)):
         raise InputError(f"{name} is not entered: {problem}")
-    bot, attempt = bot_for(register, who, source or entry), Attempt(source) if source else None
+    bot, attempt = (
+        bot_for(register, who, source or entry, first_decides=False),
+        Attempt(source) if source else None,
+    )
     if old and not old.files.builtin and is_from_same_place:
         bot, attempt = Bot(who, old.files, old.terms), None
     hand_in = HandIn(

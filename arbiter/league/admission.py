@@ -23,7 +23,7 @@ from arbiter.league.recording import (
     HandIn,
     Outcome,
     changing,
-    record_entry,
+    record_all,
     register_of,
     same_version,
     why_no_room,
@@ -57,7 +57,7 @@ def read_entries(
 ) -> tuple[list[HandIn], list[Bot | Dropped | None]]:
     """An entry that is rejected whatever it holds is not read, and has None."""
     around = surroundings(league).with_rivals(each.bot.files.dir for each in entries)
-    entries = [_unless_closed(league, each) for each in entries]
+    entries = [unless_closed(league, each) for each in entries]
     return entries, [None if each.receipt.cause else read_bot(each, around) for each in entries]
 
 
@@ -96,15 +96,12 @@ def try_entries(
 def record_entries(
     league: RunFolder, entries: Sequence[HandIn], checked: Sequence[Bot | Dropped | None]
 ) -> list[Outcome]:
-    outcomes = []
     with changing(league) as register:
-        for entry, bot in zip(entries, checked, strict=True):
-            entry = _unless_closed(league, entry)  # the host may have been quicker
-            outcomes.append(record_entry(register, entry, None if entry.receipt.cause else bot))
-    return outcomes
+        # The host may have retired somebody meanwhile.
+        return record_all(register, [unless_closed(league, each) for each in entries], checked)
 
 
-def _unless_closed(league: RunFolder, entry: HandIn) -> HandIn:
+def unless_closed(league: RunFolder, entry: HandIn) -> HandIn:
     """Only the host brings a retired name back, by adding an entry for it."""
     name, register, receipt = entry.bot.name, register_of(league), entry.receipt
     if receipt.cause:

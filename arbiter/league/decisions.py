@@ -20,7 +20,7 @@ from arbiter.league.recording import (
     snapshots_in,
     terms_of,
 )
-from arbiter.match.model import Identity
+from arbiter.match.model import Identity, Terms
 from arbiter.match.people import entrant_called
 from arbiter.results.listing import real_name
 from arbiter.runs.folder import RunFolder
@@ -36,7 +36,7 @@ def open_league(path: Path, warn: Callable[[str], None]) -> tuple[RunFolder, Loo
         look = look_around(terms_of(register), register)
     except InputError as error:
         warn(f"the class list stays as it was last read: {error}")
-        return league, Look(members=register.members)
+        return league, Look.as_stored(register)
     keep_aliases_apart(look, register)
     if differs(look, register):
         with changing(league) as register:
@@ -99,16 +99,18 @@ def enter_late(register: Register, name: str, look: Look, trusts_marked: bool) -
     deadline, before = deadline_of(register, name), register.playing(name)
     good = [
         each
-        for each in register.in_order_of_receipt()
+        for each in sorted(register.submissions, key=lambda each: each.place_in_time)
         if each.entrant == name and each.state != "rejected"
         if not (each.kept and deadline and each.received and each.received > deadline)
         or (each.is_marked_late and trusts_marked)
     ]
-    if not good or (files := good[-1].kept) is None:
+    is_retired = register.indices_of(name) and not before
+    if is_retired or not good or (files := good[-1].kept) is None:
         return None
     who = Identity(name, register.aliases().get(name) or look.aliases.get(name))
     bot = bot_for(register, who, files.builtin or Path(files.entry_path or "")).with_files(files)
-    entered = enter(register, good[-1], bot, now())
+    bot = replace(bot, terms=Terms(sandbox=good[-1].was_confined, pause=True).changed_to(bot.terms))
+    entered = enter(register, good[-1], bot, now(), good[-1].received)
     register.submissions[register.submissions.index(good[-1])] = entered
     return Outcome(entered, register.playing(name), before)
 

@@ -13,7 +13,7 @@ from arbiter.league.admission import read_entries, receipt_for, try_entries
 from arbiter.league.inbox import Inboxes
 from arbiter.league.intake import store_look
 from arbiter.league.people import look_around
-from arbiter.league.recording import HandIn, Outcome, record_entry, snapshots_in
+from arbiter.league.recording import HandIn, Outcome, record_all, snapshots_in
 from arbiter.league.sentences import sentence_of
 from arbiter.match.model import missing_note
 from arbiter.runs.folder import RunFolder
@@ -58,7 +58,7 @@ def found_league(
     entries, read = read_entries(league, entries)
     checked = try_entries(league, read, where, observer.warn)
     store_look(register, look, new)
-    outcomes = [record_entry(register, *each) for each in zip(entries, checked, strict=True)]
+    outcomes = record_all(register, entries, checked)
     for each in outcomes:
         if each.has_failed and (name := each.submission.entrant) in (*listed, match.anchor):
             cause = f"the bot {name} can't play: {each.submission.detail}"

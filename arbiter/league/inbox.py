@@ -18,10 +18,19 @@ from arbiter.errors import EntryError
 from arbiter.inputs.times import now
 from arbiter.league.admission import read_bot, receipt_for, surroundings
 from arbiter.league.people import Look
-from arbiter.league.recording import HandIn, register_of, terms_of
+from arbiter.league.recording import (
+    HandIn,
+    passed_over,
+    register_of,
+    terms_of,
+    why_no_name,
+    why_no_room,
+)
 from arbiter.match.model import Bot, Identity
 from arbiter.runs.folder import RunFolder
-from arbiter.runs.league.submissions import SeenFile
+from arbiter.runs.league.submissions import SeenFile, Submission
+
+_MOST_TRIED = 3
 
 
 @dataclass
@@ -49,8 +58,15 @@ class Inboxes:
         self._pardoned = {
             name: last
             for name, last in self._register.last_entries().items()
-            if last.cause == "disqualified" and name not in barred
+            if name not in barred and (last.cause == "disqualified" or self._is_welcome_now(last))
         }
+        """Last entries that were rejected for a cause which the host has since removed."""
+
+    def _is_welcome_now(self, last: Submission) -> bool:
+        name, register = last.entrant, self._register
+        return last.cause == "refused" and not (
+            why_no_name(register, name, self._look.aliases.get(name)) or why_no_room(register, name)
+        )
 
     def new_files(self, busy: Container[str] = ()) -> NewFiles:
         new = NewFiles()
@@ -168,15 +184,15 @@ def _is_meant_to_play(path: Path) -> bool:
 
 
 def _unless_overtaken(entry: HandIn, attempt: Attempt, attempts: Attempts) -> HandIn:
-    """The latest is tried. So is the latest that is in time, since a late one may not play."""
-    in_time = [each for each in attempts.in_order if not each.is_marked_late]
-    if attempt in (attempts.in_order[-1], *in_time[-1:]):
-        if attempt != attempts.in_order[-1]:
-            for path in attempt.paths:
-                attempts.passed_over.pop(path, None)
+    """The last few are tried, since the latest may be broken. So are the last that are in time."""
+    if attempt == attempts.in_order[-1]:
         return entry
-    why = attempts.passed_over.pop(attempt.path)
-    return replace(entry, receipt=replace(entry.receipt, cause="passed over", detail=why))
+    entry = replace(entry, overtaken=attempts.passed_over[attempt.path])
+    for path in attempt.paths:  # its own outcome will say that
+        attempts.passed_over.pop(path, None)
+    in_time = [each for each in attempts.in_order if not each.is_marked_late]
+    is_tried = attempt in (*attempts.in_order[-_MOST_TRIED:], *in_time[-_MOST_TRIED:])
+    return entry if is_tried else passed_over(entry)
 
 
 def _hash_of(text: str) -> str:

@@ -66,11 +66,13 @@ def keep_aliases_apart(look: Look, register: Register) -> list[str]:
 def differs(look: Look, register: Register) -> bool:
     known, lists = register.aliases(), list(map(str, look.class_lists))
     has_new_alias = any(known.get(name, alias) != alias for name, alias in look.aliases.items())
-    return has_new_alias or (look.members, lists) != (register.members, register.class_lists)
+    stored = register.members, register.listed_aliases, register.class_lists
+    return has_new_alias or (look.members, look.aliases, lists) != stored
 
 
 def store_look(register: Register, look: Look, new: NewFiles | None = None) -> None:
     set_aliases(register, look.aliases)
+    register.listed_aliases = look.aliases
     register.members, register.class_lists = look.members, list(map(str, look.class_lists))
     if new:
         register.seen |= new.seen

@@ -1,6 +1,7 @@
 """Who a league's class lists and `each` items know now, and the name that each of them has."""
 
 import os
+import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import count
@@ -15,7 +16,7 @@ from arbiter.entries.intake.inbox import Sender
 from arbiter.errors import InputError
 from arbiter.match.model import MAX_BOTS
 from arbiter.match.people import Member, id_key, name_key
-from arbiter.runs.league.register import Register
+from arbiter.runs.league.register import INVITED, Register
 
 
 @dataclass
@@ -31,6 +32,11 @@ class Look:
     class_lists: dict[Path, str | None] = field(default_factory=dict)
     """Each with the heading of its teams."""
     notes: list[str] = field(default_factory=list)
+
+    @classmethod
+    def as_stored(cls, register: Register) -> "Look":
+        """For when the class lists can't be read."""
+        return cls(aliases=dict(register.listed_aliases), members=register.members)
 
 
 def look_around(terms: LeagueTerms, register: Register) -> Look:
@@ -59,6 +65,14 @@ def look_around(terms: LeagueTerms, register: Register) -> Look:
         if alias := sender.alias:
             # A made-up alias changes with the class list, so an entrant who has one keeps theirs.
             look.aliases[name] = (alias.startswith(MADE_UP) and known.get(name)) or alias
+    claimed = set(look.aliases.values())
+    for name in (each for each in known if each not in look.members and known[each] in claimed):
+        if register.senders.get(name, "").startswith(
+            tuple(f"{path}, " for path in look.class_lists)
+        ):
+            look.aliases[name] = MADE_UP + secrets.token_hex(
+                4
+            )  # its people have taken theirs along
     look.notes += [
         f"nobody on the class list belongs to {name} now. It plays on until you retire it"
         for name in register.members
@@ -81,6 +95,7 @@ def _names(senders: Mapping[str, Sender], register: Register) -> dict[str, str]:
     """
     names = {key: name for name, key in register.senders.items() if key in senders}
     taken = {*register.listed, *names.values()}
+    taken |= {name for name, key in register.senders.items() if key == INVITED}
     for key in (key for key in senders if key not in names):
         name = name_from_file(senders[key].name) or "bot"
         numbered = (f"{name}-{number}" for number in count(2))

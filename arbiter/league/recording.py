@@ -1,7 +1,7 @@
 """Changing a league's register: recording an entry that has been checked, and what became of it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -37,6 +37,8 @@ class HandIn:
     is_timed: bool = False
     """Whether the time of its receipt is when it was sent, and so can make it late."""
     is_by_host: bool = False
+    overtaken: str | None = None
+    """If it was found together with a later one: why it is passed over, unless that can't play."""
     sender: str | None = None
     """Who or what keeps this name from now on; see `Register.senders`."""
     seen: Mapping[str, SeenFile] = field(default_factory=dict)
@@ -78,10 +80,12 @@ def _terms_in(path: str, text: str) -> LeagueTerms:
     return LeagueFile(Path(path), text).terms
 
 
-def bot_for(register: Register, who: Identity, entry: Path | str) -> Bot:
+def bot_for(
+    register: Register, who: Identity, entry: Path | str, first_decides: bool = True
+) -> Bot:
     """`entry` is a path, or the name of a built-in. A new version keeps the terms of the last."""
     source = entry if isinstance(entry, Path) else None
-    settings = terms_of(register).settings_for(who.name, str(entry))
+    settings = terms_of(register).settings_for(who.name, str(entry), first_decides)
     bot, old = (
         settings.bot(who, source, None if source else str(entry)),
         register.current_version(who.name),
@@ -134,7 +138,31 @@ def why_no_name(register: Register, name: str, alias: str | None) -> str | None:
     return None
 
 
-def record_entry(register: Register, entry: HandIn, checked: Bot | Dropped | None) -> Outcome:
+def record_all(
+    register: Register, entries: Sequence[HandIn], checked: Sequence[Bot | Dropped | None]
+) -> list[Outcome]:
+    """One entrant's entries are together, with the latest last."""
+    outcomes, has_deadline = [], terms_of(register).deadline is not None
+    for at, (entry, bot) in enumerate(zip(entries, checked, strict=True)):
+        later = zip(entries[at + 1 :], checked[at + 1 :], strict=True) if entry.overtaken else ()
+        good = [
+            e.receipt for e, own in later if isinstance(own, Bot) and own.name == entry.bot.name
+        ]
+        if any(
+            not (has_deadline and e.is_marked_late) or entry.receipt.is_marked_late for e in good
+        ):
+            entry = passed_over(entry)
+        outcomes.append(_record(register, entry, None if entry.receipt.cause else bot))
+    return outcomes
+
+
+def passed_over(entry: HandIn) -> HandIn:
+    return replace(
+        entry, receipt=replace(entry.receipt, cause="passed over", detail=entry.overtaken or "")
+    )
+
+
+def _record(register: Register, entry: HandIn, checked: Bot | Dropped | None) -> Outcome:
     """`checked` is None if the receipt has its cause."""
     name, submission = entry.bot.name, entry.receipt
     before = register.playing(name)
@@ -162,13 +190,22 @@ def record_entry(register: Register, entry: HandIn, checked: Bot | Dropped | Non
 
 def _judged(register: Register, entry: HandIn, checked: Bot | Dropped) -> Submission:
     receipt, lateness = entry.receipt, _why_late(register, entry)
+    deadline, received = deadline_of(register, entry.bot.name), receipt.received or now()
+    if deadline and deadline < received and not lateness:
+        receipt = replace(receipt, sent_by=deadline)
     if isinstance(checked, Dropped):
         also = f"\nIt was also late: {lateness}" if lateness else ""
         return replace(receipt, cause="broken", detail=checked.reason + also)
     if lateness:
-        return replace(receipt, state="late", detail=lateness, kept=checked.files)
+        return replace(
+            receipt,
+            state="late",
+            detail=lateness,
+            kept=checked.files,
+            was_confined=checked.terms.sandbox,
+        )
     is_retired = register.versions_of(checked.name) and not register.active_version(checked.name)
-    return enter(register, receipt, checked, now() if is_retired else receipt.received)
+    return enter(register, receipt, checked, now() if is_retired else received, receipt.sent_by)
 
 
 def _why_late(register: Register, entry: HandIn) -> str | None:
@@ -185,7 +222,9 @@ def _why_late(register: Register, entry: HandIn) -> str | None:
     return None
 
 
-def enter(register: Register, receipt: Submission, bot: Bot, since: datetime | None) -> Submission:
+def enter(
+    register: Register, receipt: Submission, bot: Bot, since: datetime, sent: datetime | None
+) -> Submission:
     """Make a good entry a version of its name, unless it is one already."""
     name, submission = bot.name, replace(receipt, kept=None, detail=". ".join(bot.files.notes))
     if same := same_version(register, name, bot.files):
@@ -197,7 +236,7 @@ def enter(register: Register, receipt: Submission, bot: Bot, since: datetime | N
         if fingerprint := fingerprint_of(bot.files, Surroundings()):
             register.fingerprints[bot.name] = fingerprint
         submission = replace(submission, state="accepted", version=bot.who.version)
-    register.activate(name, submission.version, since or now())
+    register.activate(name, submission.version, since, sent)
     return submission
 
 

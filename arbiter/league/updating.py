@@ -73,7 +73,6 @@ def update_terms(path: Path, match_file: Path) -> Updated:
                 enter_late(register, name, look, trusts_marked=False)
                 for name in late
                 if name not in barred
-                and (register.active_version(name) or not register.versions_of(name))
             ]
         # `league play` plans a round under the same lock, so no round slips in between.
         games = sum(table.games for table in RunFolder.open(path).tables)
@@ -130,7 +129,7 @@ def _set_terms(
             new = look.found[name][-1].settings.over(terms.usual).terms
         else:
             new = terms.settings_for(name, bot.files.entry_path or name).terms
-        if new != bot.terms:
+        if (new := bot.terms.changed_to(new)) != bot.terms:
             earlier[bot.name] = bot.terms
             at = register.indices_of(name)[(bot.who.version or 1) - 1]
             register.versions[at] = Bot(bot.who, bot.files, new)

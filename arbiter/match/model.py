@@ -159,6 +159,10 @@ class Terms:
     fresh: bool = False
     """Whether it gets a new process for every game."""
 
+    def changed_to(self, new: "Terms") -> "Terms":
+        """A bot that came in confined stays so, since nobody has said that it can be trusted."""
+        return replace(new, sandbox=True, pause=self.pause) if self.sandbox > new.sandbox else new
+
 
 @dataclass(frozen=True)
 class Bot:

@@ -72,9 +72,11 @@ def pin_table(count: int) -> None:
 
 
 def leave_cores() -> None:
-    """For a table that pauses."""
+    """For a table that pauses or has ended."""
     while _claims:
         _claims.popitem()[1].close()
+    if _pinned:
+        os.sched_setaffinity(0, _ALLOWED)
 
 
 def return_to_cores(count: int) -> None:

@@ -73,3 +73,9 @@ def _remarks_by_hand(view: GameView) -> list[list[dict[str, Any]]]:
         made += step.move is not None
     add(view.closing_remarks(), None)
     return hands
+
+
+def own_output(view: GameView) -> list[dict[str, Any]]:
+    """All that the bots wrote besides their answers, as far as the reader may see it."""
+    said = [remark for _, step in view.steps() for remark in step.remarks] + view.closing_remarks()
+    return [{"seat": each.seat, "kind": each.kind, "text": each.text} for each in said]

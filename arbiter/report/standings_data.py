@@ -192,6 +192,11 @@ def _details(row: Row, standings: Standings, labels: list[str]) -> dict[str, Any
         "snapshot": bots[row.bot].files.snapshot,
         **_people(row.plain_name, bots[row.bot].alias, standings),
         **_formats_own(row, standings),
+        **(
+            {"better_than_previous": row.gain and _rounded(row.gain.chance, 4)}
+            if standings.is_league
+            else {}
+        ),
         "hands": tally.hands,
         "bids": {
             str(bid): {"pitched": pitched, "made": made, "set": pitched - made}

@@ -2,8 +2,11 @@
 
 from arbiter.match.model import Dropped
 from arbiter.report.wording import chance, signed
+from arbiter.results.figures import Row
 from arbiter.text import counted, listed
 from arbiter.views.standings import Standings
+
+SURE = 0.95
 
 
 def progress(standings: Standings) -> str:
@@ -117,3 +120,16 @@ def placed_sentence(standings: Standings) -> str:
         return "Every active version is placed, so a final can be drawn."
     names = listed([standings.match.bots[bot].name for bot in unplaced])
     return f"Not yet placed to ±50 Elo: {names}."
+
+
+def gain_sentence(row: Row) -> str:
+    """Whether a version is better than the one before. It is empty if they can't be compared."""
+    if (gain := row.gain) is None:
+        return ""
+    answer = "is better than" if gain.chance >= SURE else "can't yet be told from"
+    answer = "is worse than" if gain.chance <= 1 - SURE else answer
+    least, most = map(signed, gain.interval)
+    return (
+        f"Version {row.version} {answer} version {gain.version}: the gap is {signed(gain.elo)} Elo "
+        f"(95% range {least} to {most}), and the chance that it is better is {chance(gain.chance)}."
+    )

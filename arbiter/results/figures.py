@@ -22,6 +22,16 @@ class Meetings(NamedTuple):
         return (self.ahead + self.level / 2) / sum(self)
 
 
+class Gain(NamedTuple):
+    """How a version compares with the last one before it that has games."""
+
+    version: int
+    elo: float
+    interval: tuple[float, float]
+    chance: float
+    """That it is really the stronger."""
+
+
 @dataclass(frozen=True)
 class Row:
     """One bot in the standings."""
@@ -42,6 +52,7 @@ class Row:
     tally: Tally
     head_to_head: dict[int, Meetings]
     """By the other bot, for those that it has met."""
+    gain: Gain | None = None
 
 
 class RatingLead(NamedTuple):

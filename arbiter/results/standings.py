@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from arbiter.formats.base import Judgement, Situation
 from arbiter.match.model import Identity, Match
-from arbiter.results.figures import Figures, Meetings, Row
+from arbiter.results.figures import Figures, Gain, Meetings, Row
 from arbiter.runs.counted import Scope
 from arbiter.runs.run import Run
 from arbiter.stats.estimates import Estimate, Ratings
@@ -35,7 +35,9 @@ def figures_of(
     among_active = results.estimates.of_only(active)
     ranked = {row.bot for row in everyone}
     others = results.rows([bot for bot in results.current if bot not in ranked])
-    known = {row.bot: replace(row, rank=None) for row in everyone} | {row.bot: row for row in rows}
+    known = {row.bot: replace(row, rank=None, stronger_than_next=None) for row in everyone} | {
+        row.bot: row for row in rows
+    }
 
     @cache
     def versions_named(name: str) -> list[Row]:
@@ -88,7 +90,9 @@ class _Results:
         self.present = [bot for bot in range(len(shown)) if bot not in absent]
         self.current = sorted(set(match.current_versions.values()) - absent)
         self.estimates, self.anchor = _with_zero(fit(outcomes), match, self.sides_held)
-        self.estimates.of_only(self.current)  # these are asked for again and again
+        self.estimates.of_only(
+            self._with_previous(self.current)[0]
+        )  # these are asked for again and again
         self.complete, self.is_over = run.is_complete(), run.is_over()
         tables, names = run.folder.tables, [who.name for who in shown]
         inactive = frozenset(at for at, bot in enumerate(match.bots) if not bot.who.is_active)
@@ -121,13 +125,32 @@ class _Results:
         """Without ranks."""
         missing = [bot for bot in bots if bot not in self._rows]
         for start in range(0, len(missing), MOST_DENSE):
-            estimates = self.estimates.of_only(part := missing[start : start + MOST_DENSE])
+            both, previous = self._with_previous(part := missing[start : start + MOST_DENSE])
+            estimates, place = self.estimates.of_only(both), {b: at for at, b in enumerate(both)}
             meetings = _head_to_head(self._lineups, self.places, part)
-            for bot, estimate in zip(part, estimates.bots, strict=True):
-                self._rows[bot] = self._row(bot, estimate, meetings[bot])
+            for at, bot in enumerate(part):
+                gain = None
+                if bot in previous:
+                    lead = estimates.lead(at, before := place[previous[bot]])
+                    version = self._match.bots[previous[bot]].who.version or 1
+                    gain = Gain(
+                        version, lead.rating, lead.rating_ci, estimates.chance_stronger(at, before)
+                    )
+                self._rows[bot] = self._row(bot, estimates.bots[at], meetings[bot], gain)
         return [self._rows[bot] for bot in bots]
 
-    def _row(self, bot: int, estimate: Estimate, meetings: dict[int, Meetings]) -> Row:
+    def _with_previous(self, bots: list[int]) -> tuple[list[int], dict[int, int]]:
+        """These and the versions that they are compared with; and that version for each."""
+        match, previous = self._match, {}
+        for bot in (each for each in bots if self.sides_held[each]):
+            own = match.bots_named(match.bots[bot].plain_name)
+            if earlier := [each for each in own if each < bot and self.sides_held[each]]:
+                previous[bot] = max(earlier)
+        return list(dict.fromkeys([*bots, *previous.values()])), previous
+
+    def _row(
+        self, bot: int, estimate: Estimate, meetings: dict[int, Meetings], gain: Gain | None
+    ) -> Row:
         who = self._match.bots[bot].who
         return Row(
             bot=bot,
@@ -142,6 +165,7 @@ class _Results:
             faults=self._faults[bot],
             tally=self._summary.tallies.get(bot, Tally()),
             head_to_head=meetings,
+            gain=gain,
         )
 
 

@@ -1,6 +1,7 @@
 """A run as its transcripts tell it. Every result is a function of those and of run.json."""
 
 import heapq
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -166,9 +167,7 @@ class Run:
         tables = list(self._tables_that_count(among))
         most = {table.first_board: boards for table, boards in tables}
         for table in (each for each, _ in tables if scope.whole_boards):
-            # A rotation that was cut has no games to come, so it holds no board back.
-            counts = ((len(self.digest(s).numbers), len(s.games)) for s in table.sittings())
-            played = (games if games < due else table.boards for games, due in counts)
+            played = (self._boards_over(table, sitting) for sitting in table.sittings())
             most[table.first_board] = min(most[table.first_board], *played)
         every = (
             Counted(table, s, self.transcripts.digest_of_first(s, most[table.first_board]))
@@ -177,6 +176,21 @@ class Run:
             for s in table.sittings()
         )
         return [each for each in every if each.digest.numbers]
+
+    def _boards_over(self, table: Table, sitting: Sitting) -> int:
+        """All rotations play a block's boards in one order. So once a board is over in all of them,
+        so is each that a process had seen before it, and could have written to its output.
+        """
+        unit = self.folder.unit_of(sitting) if table.cut else None
+        if unit and self.transcripts.games_of(unit) == unit.games:
+            return table.boards  # the rest of it will never be played
+        return len(self.digest(sitting).numbers)
+
+    def table_of(self, game: int) -> int | None:
+        """The index of the table that has this game's number."""
+        at = bisect_right(self.folder.tables, game, key=attrgetter("first_game")) - 1
+        table = self.folder.tables[at] if at >= 0 else None
+        return at if table and game < table.first_game + table.games else None
 
     def summary(self, scope: Scope = EVERYTHING) -> Summary:
         return Summary.joined([self._summary(each, scope) for each in self.stretches()])
@@ -213,7 +227,8 @@ class Run:
             yield from heapq.merge(*rotations, key=attrgetter("number"))
 
     def sitting_of(self, game: int) -> Sitting:
-        for table, boards in self._tables_that_count():
+        at = self.table_of(game)
+        for table, boards in self._tables_that_count(range(0) if at is None else range(at, at + 1)):
             if 0 <= (offset := game - table.first_game) < boards * table.rotations:
                 if game in (sitting := table.sittings()[offset % table.rotations]).games:
                     return sitting

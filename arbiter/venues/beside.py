@@ -1,6 +1,6 @@
 """Work that goes on beside the games, such as builds, in workers that hold no core."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, KeysView
 from multiprocessing.connection import Connection
 from time import monotonic
 from typing import Generic, TypeVar
@@ -8,16 +8,14 @@ from typing import Generic, TypeVar
 from arbiter.venues.events import Raised, Result, Returned, WorkerDied
 from arbiter.venues.pool import Pool, TaskQueue
 
-_SLOW_SECONDS = 5
-_MOST_SLOW = 16
-
 _Key = TypeVar("_Key", bound=Hashable)
 
 
 class SideWork(Generic[_Key, Result]):
     """It runs `size` tasks at once. One that takes long no longer counts, so it blocks nobody."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, slow_seconds: float = 5, most_slow: int = 16) -> None:
+        self._slow_seconds, self._most_slow = slow_seconds, most_slow
         self._size, self._pool = size, Pool(size, cores=0)
         self._queue: TaskQueue[_Key, Result] = TaskQueue(self._pool)
         self._tasks: dict[_Key, Callable[[], Result]] = {}
@@ -27,6 +25,10 @@ class SideWork(Generic[_Key, Result]):
     @property
     def has_room(self) -> bool:
         return len(self._queue) < self._pool.size
+
+    @property
+    def keys(self) -> KeysView[_Key]:
+        return self._tasks.keys()
 
     def submit(self, key: _Key, task: Callable[[], Result]) -> None:
         self._tasks[key] = task
@@ -41,8 +43,8 @@ class SideWork(Generic[_Key, Result]):
         """A task whose worker dies is tried once more."""
         now = monotonic()
         self._began = {key: self._began.get(key, now) for key in self._queue.running()}
-        slow = sum(now - began > _SLOW_SECONDS for began in self._began.values())
-        self._pool.size = self._size + min(slow, _MOST_SLOW)
+        slow = sum(now - began > self._slow_seconds for began in self._began.values())
+        self._pool.size = self._size + min(slow, self._most_slow)
         ended: list[tuple[_Key, Returned[Result] | Raised | WorkerDied]] = []
         for key, event in self._queue.events(timeout):
             if isinstance(event, WorkerDied) and key not in self._retried:

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
+from arbiter.entries.surroundings import Surroundings
 from arbiter.errors import InputError
 from arbiter.match.model import Bot
+from arbiter.venues.events import Result
 from arbiter.venues.local import ThisMachine
 from arbiter.venues.venue import Venue, table_cores
 
@@ -19,6 +21,19 @@ class VenueOptions:
     tls_ca_file: str | None = None
     tls_cert: str | None = None
     tls_key: str | None = None
+
+
+def work_on(
+    bot: Bot, around: Surroundings, where: VenueOptions, work: Callable[[Bot, Surroundings], Result]
+) -> Result:
+    """Do some work with a bot that has a snapshot: in this process, or else on the cluster."""
+    if where.scheduler is None:
+        return work(bot, around)
+    from arbiter.venues.dask.client import Cluster
+
+    with open_venue([bot], 0, where, lambda warning: None) as cluster:
+        assert isinstance(cluster, Cluster)
+        return cluster.work_on(bot, around, work)
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from arbiter.runs.folder import RunFolder
 from arbiter.runs.run import Run
 from arbiter.runs.stored.side_files import Rulings
 from arbiter.schedule.units import Unit
+from arbiter.transcript.lines import Header, header_lines, received_mark
 from arbiter.transcript.record import GameRecord
 from arbiter.views.audience import REVEALED
 from arbiter.views.projection import HIDDEN, Projection
@@ -52,9 +53,19 @@ class RunCopy:
             yield record.header.sitting, "".join(_public_lines(record))
 
 
-def _public_lines(record: GameRecord) -> Iterator[str]:
+def lone_game(record: GameRecord, seen: Projection) -> str:
+    """A transcript of this game alone, with the output of the bots that the reader may read."""
+    real = record.header
+    header = Header(real.match, real.sitting, tuple(map(seen.name, real.bots)))
+    own = [seat for seat, bot in enumerate(real.bots) if seen.reads(bot)]
+    marks = tuple(mark for seat in own for mark in (f"!{seat} ", f"{received_mark(seat)}- "))
+    return header_lines(header, 2) + "".join(_public_lines(record, marks))
+
+
+def _public_lines(record: GameRecord, also: tuple[str, ...] = ()) -> Iterator[str]:
     """Each answer is spelled anew, since a bot may put anything after its move."""
-    lines = [line for line in record.block.lines if line.startswith(_KEPT) or _ANSWER.match(line)]
+    kept = (*_KEPT, *also)
+    lines = [line for line in record.block.lines if line.startswith(kept) or _ANSWER.match(line)]
     moves = iter([step.move for _, step in record.steps() if step.micros is not None])
     ask = None
     yield "\n"
@@ -64,5 +75,13 @@ def _public_lines(record: GameRecord) -> Iterator[str]:
             yield line
         elif ask is None:
             yield f"{answer[0]}ready\n"
-        elif not lines[at + 1].startswith("# fault "):  # an illegal answer is left out
+        elif not _next_of_ours(lines, at).startswith("# fault "):  # an illegal answer is left out
             yield f"{answer[0]}move {ask} {next(moves)}\n"
+
+
+def _next_of_ours(lines: list[str], at: int) -> str:
+    return next(
+        lines[each]
+        for each in range(at + 1, len(lines))
+        if lines[each].startswith(_KEPT) or _ANSWER.match(lines[each])
+    )

@@ -4,8 +4,9 @@
 they share one set of figures and one list of games, and a view for one more entrant costs little.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from arbiter.errors import InputError
@@ -22,6 +23,7 @@ from arbiter.text import file_names
 from arbiter.transcript.lines import Fault
 from arbiter.transcript.record import GameRecord
 from arbiter.views.audience import HOST, PUBLIC, Audience, entrant_audience
+from arbiter.views.copy import lone_game
 from arbiter.views.game import GameView
 from arbiter.views.projection import Projection
 from arbiter.views.standings import Standings
@@ -58,21 +60,26 @@ class _Shared:
         return {row.number: self.projection.row(row) for row in game_rows(self.counted)}
 
     @cached_property
-    def games_of(self) -> dict[int, list[int]]:
-        """By bot."""
-        games: dict[int, list[int]] = {}
-        for _, sitting, digest in self.counted:
-            for bot in set(sitting.lineup):
-                games.setdefault(bot, []).extend(digest.numbers)
-        return games
+    def tables_of(self) -> dict[int, list[int]]:
+        """By bot, the indices of its tables."""
+        tables: dict[int, list[int]] = {}
+        for index, table in enumerate(self.run.folder.tables):
+            for bot in set(table.lineup):
+                tables.setdefault(bot, []).append(index)
+        return tables
+
+    def counted_at(self, table: int) -> list[Counted]:
+        """This reads only that table's transcripts, unless other tables have the same boards."""
+        if self.run.match.field.house:
+            return self._by_table.get(table, [])
+        return self.run.counted(self.scope, range(table, table + 1))
 
     @cached_property
-    def faults(self) -> dict[int, list[BotFault]]:
-        """By bot, as they are stored."""
-        faults: dict[int, list[BotFault]] = {}
-        for bot, game, fault in charged_faults(self.counted):
-            faults.setdefault(bot, []).append(BotFault(game, fault))
-        return faults
+    def _by_table(self) -> dict[int, list[Counted]]:
+        return {at: list(own) for at, own in groupby(self.counted, lambda each: each.table.index)}
+
+    def rows_at(self, table: int) -> list[GameRow]:
+        return list(map(self.projection.row, game_rows(self.counted_at(table))))
 
     @cached_property
     def judged(self) -> dict[int, dict[int, JudgedMove]]:
@@ -112,26 +119,56 @@ class RunView:
         """The games that it may see, by number and in order."""
         return self._shared.rows
 
-    def own_rows(self) -> list[GameRow]:
-        """The games of the entrant's bots, in order."""
-        numbers = {game for bot in self.own_bots for game in self._shared.games_of.get(bot, ())}
-        return [self._shared.rows[game] for game in sorted(numbers)]
+    def latest_rows(
+        self, bots: Iterable[int] | None, before: int | None = None
+    ) -> Iterator[GameRow]:
+        """The games of these bots, or of all, from the last to the first. It reads as it goes."""
+        shared, tables = self._shared, self._run.folder.tables
+        own = sorted({at for bot in bots or () for at in shared.tables_of.get(bot, ())})
+        for at in reversed(range(len(tables)) if bots is None else own):
+            if before is None or tables[at].first_game < before:
+                yield from (
+                    r for r in reversed(shared.rows_at(at)) if not before or r.number < before
+                )
 
-    def faults_of(self, bot: int) -> list[BotFault]:
-        name, stored = self._run.match.bots[bot].name, self._shared.faults.get(bot, ())
-        return sorted(BotFault(game, self._projection.fault(fault, name)) for game, fault in stored)
+    def rotations(self, game: int) -> list[GameRow]:
+        """The games of its board at its table. There are none if it may not be seen."""
+        rows = [] if (at := self._run.table_of(game)) is None else self._shared.rows_at(at)
+        boards = [row.board for row in rows if row.number == game]
+        return [row for row in rows if row.board in boards]
+
+    def faults_of(self, bot: int, most: int) -> list[BotFault]:
+        """The first so many of each kind."""
+        left = {g.kind: min(most, g.total) for g in self._shared.fault_groups if g.bot == bot}
+        name, found = self._run.match.bots[bot].name, []
+        for at in self._shared.tables_of.get(bot, ()):
+            if not any(left.values()):
+                break
+            for maker, game, fault in sorted(charged_faults(self._shared.counted_at(at))):
+                if maker == bot and left.get(fault.kind):
+                    left[fault.kind] -= 1
+                    found.append(BotFault(game, self._projection.fault(fault, name)))
+        return sorted(found)
 
     def reviewed_games(self) -> frozenset[int]:
         return frozenset(self._judged)
 
     def games(self, numbers: frozenset[int]) -> Iterator[GameView]:
         """Each transcript is read once."""
-        for _, sitting, digest in self._shared.counted:
+        tables = sorted({at for at in map(self._run.table_of, numbers) if at is not None})
+        for _, sitting, digest in (each for at in tables for each in self._shared.counted_at(at)):
             if wanted := numbers.intersection(digest.numbers):
                 yield from map(self._view_of, self._run.transcripts.records_of(sitting, wanted))
 
     def game(self, number: int) -> GameView | None:
-        return self._view_of(self._run.record(number)) if number in self.rows() else None
+        return self._view_of(self._run.record(number)) if self.rotations(number) else None
+
+    def transcript(self, number: int) -> str | None:
+        """One of the entrant's own games as a file, which has its board's seed."""
+        rows = [row for row in self.rotations(number) if row.number == number]
+        if not rows or self.own_bots.isdisjoint(rows[0].lineup):
+            return None
+        return lone_game(self._run.record(number), self._projection)
 
     @property
     def _judged(self) -> dict[int, dict[int, JudgedMove]]:
@@ -156,6 +193,9 @@ class Views:
         view = RunView(self._shared[widest], audience)
         _check_has_games(view.standings)
         return view
+
+    def has_entrant(self, name: str) -> bool:
+        return name in self._run.match.current_versions
 
     def of_each_entrant(self) -> Iterator[tuple[str, RunView]]:
         """For those whose games are not left out, each after a name for the host's files."""

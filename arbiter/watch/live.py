@@ -15,7 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from arbiter.errors import ArbiterError
-from arbiter.files import is_locked
+from arbiter.files import is_locked, stamps_of
 from arbiter.report.web.site import Edition, Site
 from arbiter.runs.folder import RunFolder
 from arbiter.runs.location import LEAGUE_FILE, REVIEWS_FILE, RULINGS_FILE, RUN_FILE, TRANSCRIPTS
@@ -23,6 +23,7 @@ from arbiter.runs.reading import STILL_PLAYING, reading
 from arbiter.views.audience import Audience
 from arbiter.views.run import Views
 from arbiter.watch import status
+from arbiter.watch.renewal import Renewal
 
 _LEAST_SECONDS = 1.0
 _SECONDS_PER_SECOND_OF_WORK = 10
@@ -42,7 +43,7 @@ class LiveSite:
         self._warnings: list[str] = []
         self._problem = ""
         self._stored: RunFolder | None = None
-        self._renewal: threading.Thread | None = None
+        self._renewal = Renewal(self._renew)
         self.edition = Edition("", 0)
         self._was_playing = is_locked(folder)
         """Whether it was being played at the last look. If so, the snapshot may lack games."""
@@ -52,10 +53,7 @@ class LiveSite:
 
     def status(self) -> status.RunStatus:
         """This answers at once, even while a large run is being read."""
-        if not (self._renewal and self._renewal.is_alive()):
-            self._renewal = threading.Thread(target=self._renew, daemon=True)
-            self._renewal.start()
-        self._renewal.join(_PATIENCE_SECONDS)
+        self._renewal.run(_PATIENCE_SECONDS)
         if not os.path.exists(self._folder / RUN_FILE):
             return status.GONE
         if self._problem:
@@ -111,23 +109,23 @@ class LiveSite:
             return str(error)
         return ""
 
-    def _read_stamps(self) -> dict[Path, tuple[int, int]]:
-        names = (RUN_FILE, LEAGUE_FILE, RULINGS_FILE, REVIEWS_FILE)
-        paths, stamps = [self._folder / name for name in names], {}
+    def _read_stamps(self) -> object:
+        paths = [
+            self._folder / name for name in (RUN_FILE, LEAGUE_FILE, RULINGS_FILE, REVIEWS_FILE)
+        ]
         with suppress(OSError):
             paths += map(Path, os.scandir(self._folder / TRANSCRIPTS))
-        for path in paths:
-            with suppress(OSError):
-                found = path.stat()
-                stamps[path] = (found.st_size, found.st_mtime_ns)
-        return stamps
+        return stamps_of(paths)
 
 
 def _is_later_state(old: RunFolder, new: RunFolder) -> bool:
     """Whether it is still the same run. A run may be extended, and a league may gain bots."""
     names = [bot.name for bot in old.match.bots]
     return (
-        replace(old.match.with_bots((), ()), games=new.match.games) == new.match.with_bots((), ())
-        and names == [bot.name for bot in new.match.bots[: len(names)]]
+        replace(old.setup.with_bots((), ()), games=new.match.games) == new.setup.with_bots((), ())
+        and all(
+            b.name == n or not b.plain_name for n, b in zip(names, new.match.bots, strict=False)
+        )
+        and len(names) <= len(new.match.bots)
         and old.starts[:1] in ([], new.starts[:1])
     )

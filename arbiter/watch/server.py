@@ -20,8 +20,8 @@ from arbiter.watch.live import LiveSite
 LOOPBACK = "127.0.0.1"
 
 _NICENESS = 10
-_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
-_HEADERS = {
+MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+HEADERS = {
     "Cache-Control": "no-store",
     # The data files are scripts. Without this header, any other site could load and read them.
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -30,10 +30,13 @@ _HEADERS = {
 }
 
 
-def listen(port: int) -> socket.socket:
+def listen(port: int, host: str = LOOPBACK) -> socket.socket:
     try:
-        listener = socket.create_server((LOOPBACK, port))
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
+        if error.errno not in (errno.EADDRINUSE, errno.EACCES):
+            raise InputError(f"--host: {host} is no address of this machine") from None
         why = "is in use" if error.errno == errno.EADDRINUSE else "can't be opened by this user"
         raise InputError(
             f"port {port} {why}; choose another with --port, or any free one with --port 0"
@@ -47,7 +50,7 @@ def serve(site: LiveSite, listener: socket.socket) -> None:
     """Until a signal, which is raised again once the server has stopped."""
 
     def tell_status(_: Request) -> Response:
-        return JSONResponse(site.status()._asdict() | site.edition._asdict(), 200, _HEADERS)
+        return JSONResponse(site.status()._asdict() | site.edition._asdict(), 200, HEADERS)
 
     def answer(request: Request) -> Response:
         path = request.path_params["path"] or FRONT_PAGE
@@ -55,13 +58,13 @@ def serve(site: LiveSite, listener: socket.socket) -> None:
             content = site.file(path, request.query_params.get("run"))
         except (ArbiterError, OSError):
             problem = "This part of the run can't be read; `arbiter verify` says why."
-            return Response(problem, 500, _HEADERS, "text/plain")
+            return Response(problem, 500, HEADERS, "text/plain")
         if content is None and path.endswith(".html") and "/" not in path:
-            return Response(site.missing_page(), 404, _HEADERS, _TYPES[".html"])
+            return Response(site.missing_page(), 404, HEADERS, MEDIA_TYPES[".html"])
         if content is None:
-            return Response("The report has no such page.", 404, _HEADERS, "text/plain")
-        kind = _TYPES.get(PurePosixPath(path).suffix, "text/plain")
-        return Response(content, 200, _HEADERS, kind)
+            return Response("The report has no such page.", 404, HEADERS, "text/plain")
+        kind = MEDIA_TYPES.get(PurePosixPath(path).suffix, "text/plain")
+        return Response(content, 200, HEADERS, kind)
 
     hosts = Middleware(TrustedHostMiddleware, allowed_hosts=[LOOPBACK, "localhost"])
     routes = [Route("/status", tell_status), Route("/{path:path}", answer)]

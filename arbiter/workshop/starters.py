@@ -56,6 +56,11 @@ def write_starter(language: str, folder: Path, search: bool = False) -> list[str
     return unwritten.decode().split()
 
 
+def starter_files(language: str, search: bool) -> dict[Path, bytes]:
+    """By their paths, in a folder `mybot`."""
+    return dict(_files(starters(search)[language], Path("mybot")))
+
+
 def _entries(folder: Traversable) -> list[Traversable]:
     entries = (entry for entry in folder.iterdir() if entry.name != "__pycache__")
     return sorted(entries, key=lambda entry: entry.name)

@@ -96,3 +96,14 @@ def test_feedback_carries_the_ids(run, tmp_path):
     with (tmp_path / "summary.csv").open(encoding="utf-8") as file:
         assert [row["ids"] for row in csv.DictReader(file)] == ["501", "502", "503"]
     assert "by Bo Bell (502)" in (tmp_path / "Bo Bell.txt").read_text()
+
+
+def test_a_column_of_points_is_not_taken_for_the_ids(run, tmp_path):
+    (file := tmp_path / "list.csv").write_text(
+        "id,name,Quiz\n501,A,502\n502,B,503\n503,C,501\n9,D,501\n"
+    )
+    done = arbiter("grades", run, "--roster", file, "--column", "Bot", *SCALE)
+    assert [line.split(",")[-1] for line in done.stdout.split()] == ["Bot", "7.5", "1", "0", "0"]
+    file.write_text("nom,a,b\nA,501,502\nB,502,501\n")
+    refusal = arbiter("grades", run, "--roster", file, "--column", "Bot", *SCALE, status=2)
+    assert "the columns 2 and 3 could each hold the ids" in refusal.stderr

@@ -16,7 +16,7 @@ def keys_under(heading):
 
 
 def test_every_key_is_listed():
-    sections = {name: MATCH.keys[name][0].keys for name in ("clock", "limits", "sprt")}
+    sections = {name: MATCH.keys[name][0].keys for name in ("clock", "limits", "sprt", "uploads")}
     inner = {f"{name}.{key}" for name, keys in sections.items() for key in keys}
     assert keys_under("Keys") == {f"`{key}`" for key in MATCH.keys.keys() - sections | inner}
     assert keys_under("Bots") == {f"`{key}`" for key in BOT.keys}

@@ -273,3 +273,49 @@ def test_the_retired_push_nobody_down_and_each_name_has_one_row(club):
     rows = rows_of(arbiter("standings", club.league, "--format", "csv").stdout)
     assert [(row["rank"], row["place"]) for row in rows] == [("1", ""), ("2", "1"), ("3", "2")]
     assert (rows[2]["dropped"], rows[2]["notes"]) == ("", "its last entry was broken")
+
+
+def test_an_alias_goes_with_its_person_into_a_new_team(club):
+    club.write("inbox/di_104_1_bot.sh")
+    found(club)
+    (club.folder / "class.csv").write_text(
+        CLASS.replace("dog,", "dog,Blue").replace("elk,", "elk,Blue")
+    )
+    club.write("inbox/ed_105_2_bot.sh")
+    assert "Blue: entered as version 1" in club.look()
+    aliases = {bot["name"]: bot["alias"] for bot in club.versions()}
+    assert aliases["Blue@1"] == "dog" and aliases["Di Dunn@1"].startswith("entrant-")
+
+
+def test_an_entry_that_the_hosts_list_kept_out_is_tried_again(club):
+    found(club)
+    club.do("add", club.write("guest"), "--alias", "deer")
+    (club.folder / "class.csv").write_text(CLASS.replace("dog", "deer"))
+    club.write("inbox/di_104_1_bot.sh")
+    assert "Di Dunn is not entered" in club.look()
+    assert "was rejected: `deer` is the alias" in arbiter("standings", club.league).stdout
+    (club.folder / "class.csv").write_text(CLASS)
+    assert "Di Dunn: entered as version 1" in club.look()
+
+
+def test_a_file_that_was_downloaded_after_the_deadline_is_not_later_than_a_late_one(club):
+    club.write("inbox/di_104_1_bot.sh")
+    found(club)
+    club.do("add", club.write("a.sh"), "--name", 104, "--received", at(-8))
+    assert "a.sh, was late" in arbiter("standings", club.league).stdout
+    assert "entered as version 2" in club.do("extend", 104, at(-5)).stdout
+    club.do("add", club.write("b.sh"), "--name", 104, "--received", at(-6))
+    assert club.active() == {"Di Dunn@3"}
+    club.do("add", club.write("c.sh"), "--name", 104, "--received", at(-3))
+    club.do("retire", 104)
+    assert "No late entry plays" in club.do("extend", 104, at(-1)).stderr
+    assert club.active() == set()
+
+
+def test_a_good_entry_plays_if_the_later_one_beside_it_is_broken(club):
+    club.write("inbox/di_104_1_bot.sh")
+    club.write("inbox/di_104_2_bot.sh")
+    (club.inbox / "di_104_3_bot.zip").write_text("junk")
+    found(club)
+    assert states(club) == [("rejected", None), ("accepted", 1), ("rejected", None)]
+    assert "was broken" in benchmark(club, "without any game")[1]

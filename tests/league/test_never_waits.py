@@ -241,3 +241,13 @@ def test_those_who_resubmit_meet_known_bots(club):
     new = Counter(sum("@2" in bot for bot in labels(game)) for game in export(club.league)[before:])
     assert 0.4 < sum(seats * games for seats, games in new.items()) / (4 * new.total()) < 0.6
     assert new[4] < 0.05 * new.total()
+
+
+def test_a_disqualification_in_mid_play_may_take_all_of_a_bots_games(club):
+    club.hand_in("alice", "bob")
+    club.found()
+    club.do("play")
+    with club.held_at("game-5", "--games", 300):
+        club.do("add", club.write("carol"))
+        arbiter("disqualify", club.league, "bob", "--reason", "It is a copy.")
+    assert min(row["games"] for row in club.rows().values()) > 0

@@ -1,37 +1,11 @@
 """The main paths in a second browser: opening from disk, the keys and the addresses."""
 
-import shutil
-
-import pytest
-from selenium.webdriver import ActionChains, Firefox, FirefoxOptions, FirefoxService, Keys
+from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 
-from tests.support import arbiter, require, standings, wait_until
+from tests.support import arbiter, standings, wait_until
+from tests.web.browsers import find, says, texts
 from tests.web.runs import FAULTED_GAME, watching
-
-
-@pytest.fixture(scope="module")
-def firefox():
-    program = "firefox" if shutil.which("firefox") else "firefox-esr"
-    require(program, "geckodriver")
-    options = FirefoxOptions()
-    options.binary_location = shutil.which(program)
-    options.add_argument("-headless")
-    with Firefox(options, FirefoxService(shutil.which("geckodriver"))) as driver:
-        yield driver
-
-
-def texts(firefox, query):
-    script = "return [...document.querySelectorAll(arguments[0])].map(each => each.textContent)"
-    return firefox.execute_script(script, query)
-
-
-def find(firefox, query):
-    return wait_until(lambda: firefox.find_elements("css selector", query))[0]
-
-
-def says(firefox, query, words):
-    wait_until(lambda: words in "".join(texts(firefox, query)))
 
 
 def press(firefox, *keys):

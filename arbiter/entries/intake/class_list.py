@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from arbiter.entries.intake.headings import (
     Columns,
@@ -149,6 +150,16 @@ def _add_entrants(found: ClassList, people: list[_Person], has_aliases: bool) ->
     for person in (each for each in people if each.login):
         found.by_id.setdefault(id_key(person.login), found.by_id[person.key])
     found.entrants.sort(key=lambda entrant: entrant.alias or entrant.name)
+    teams = {
+        re.sub(r"\W", "", normalize("NFKC", e.name).casefold()): e.name
+        for e in found.entrants
+        if e.is_team
+    }
+    found.notes += [
+        f"{found.path} has a team `{each.name}` and another with nearly that name; is that meant?"
+        for each in found.entrants
+        if each.is_team and each.name not in teams.values()
+    ]
     if not has_aliases:
         found.notes.append(f"{found.path} has no aliases, so public pages will show the real names")
 

@@ -78,12 +78,12 @@ class Knowledge:
         def contender(bot: int) -> Contender:
             estimate, hint = estimates.get(bot), estimates.get(earlier.get(bot, -1))
             played = estimate.games if estimate else 0
-            is_placed, games = bot in estimates and bot not in rough, max(played, scheduled[bot])
+            is_placed, games = bot in estimates and bot not in rough, scheduled[bot]
             guide = hint if hint and played < _TELLING_GAMES else estimate
             return Contender(
                 bot,
                 games,
-                0 if is_placed else max(0, _games_to_place(estimate) - (games - played)),
+                0 if is_placed else max(0, _games_to_place(estimate) - max(0, games - played)),
                 is_placed,
                 round(guide.rating) if guide and guide.games else 0,
                 round(estimate.margin) if estimate and played else Contender.margin,

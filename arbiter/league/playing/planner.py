@@ -41,7 +41,7 @@ class Planner(ABC):
         self._run, self._folder, self._question = run, run.folder, run.folder.rounds.question
         self._open, self._dispatcher, self.games = rounds, dispatcher, games
         self._knowledge: Knowledge | None = None
-        self._is_stale = True
+        self._barred, self._is_stale = run.folder.disqualified(), True
         self.may_rest = True
         """False while an entry is being built. The bots that it will meet play on meanwhile."""
         self.are_all_placed = False
@@ -51,6 +51,8 @@ class Planner(ABC):
         """It may be called at any time. `note` must hear of a plan that is stored."""
         if len(seated) < 2 or not self.games:
             return None
+        if self._barred != (barred := self._folder.disqualified()):
+            self._barred, self._knowledge = barred, None
         scheduled = self._scheduled()
         new = [bot for bot in seated if not scheduled[bot]]
         # With nothing to overtake, a large field is better served by one round than by two.
@@ -89,7 +91,7 @@ class Planner(ABC):
 
     def _scheduled(self) -> Counter[int]:
         """By bot, the games that count or will count."""
-        games, barred = Counter[int](), self._folder.disqualified()
+        games, barred = Counter[int](), self._barred
         for table in (each for each in self._folder.tables if barred.isdisjoint(each.lineup)):
             due = table.games_due
             for bot in table.lineup:

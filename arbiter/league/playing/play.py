@@ -5,7 +5,6 @@ One loop does all, and never waits for one bot. It takes in entries (`door.py`),
 newcomer's rounds are more urgent than a general one, whose units pause for them.
 """
 
-import os
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -15,6 +14,7 @@ from time import monotonic
 
 from arbiter.entries.keeping import snapshots_of
 from arbiter.errors import InputError
+from arbiter.files import stamps_of
 from arbiter.league.admission import admit
 from arbiter.league.intake import find_arrivals
 from arbiter.league.playing.door import Door
@@ -140,7 +140,9 @@ class _Session:
             self._has_news = True
         if self._door and self._door.go_on():
             self._has_news = True
-        if (stamps := _stamps_of(self._league.path)) != self._stamps:
+        if (
+            stamps := stamps_of(self._league.path / f for f in (LEAGUE_FILE, RULINGS_FILE))
+        ) != self._stamps:
             self._stamps, self._has_news = stamps, True
             self._league.read_side_files()
 
@@ -248,16 +250,6 @@ class _Session:
 
     def _games_planned(self) -> str:
         return counted(sum(table.games_due for table in self._league.tables), "game")
-
-
-def _stamps_of(league: Path) -> list[object]:
-    """They change whenever another command changes the league."""
-    stamps: list[object] = []
-    for name in (LEAGUE_FILE, RULINGS_FILE):
-        if os.path.exists(league / name):
-            status = os.stat(league / name)
-            stamps.append((status.st_ino, status.st_size, status.st_mtime_ns))
-    return stamps
 
 
 class _Once(Observer):

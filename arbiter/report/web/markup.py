@@ -8,7 +8,7 @@ from importlib.resources import files
 from io import BytesIO
 from itertools import chain
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from arbiter import __version__
@@ -20,7 +20,8 @@ from arbiter.text import counted, listed, printable
 VIEWER_SCRIPTS = ("game.js", "table.js", "panels.js", "rotations.js", "place.js", "viewer.js")
 """In the order in which they must run, after common.js."""
 
-_ASSETS = files("arbiter.report.web") / "assets"
+PACKAGE = "arbiter.report.web"
+_ASSETS = files(PACKAGE) / "assets"
 
 
 def asset_names() -> list[str]:
@@ -31,9 +32,10 @@ def asset(name: str) -> str:
     return (_ASSETS / name).read_text(encoding="utf-8")
 
 
-def render(template: str, **values: object) -> bytes:
+def render(template: str, package: str = PACKAGE, **values: object) -> bytes:
+    """The templates of another `package` can extend the report's."""
     page = BytesIO()
-    _environment().get_template(template).stream(values).dump(page, "utf-8")
+    _environment(package).get_template(template).stream(values).dump(page, "utf-8")
     return page.getvalue()
 
 
@@ -69,9 +71,9 @@ def _with_code(sentence: str) -> Markup:
 
 
 @cache
-def _environment() -> Environment:
+def _environment(package: str) -> Environment:
     environment = Environment(
-        loader=PackageLoader("arbiter.report.web"),
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader(PACKAGE)]),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=_shown,

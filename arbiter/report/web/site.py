@@ -5,8 +5,9 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
+from itertools import islice
 from math import inf
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ from arbiter.report.verdict import (
 )
 from arbiter.report.web.frames import game_frames
 from arbiter.report.web.markup import (
+    PACKAGE,
     VIEWER_SCRIPTS,
     asset,
     asset_names,
@@ -44,6 +46,7 @@ from protocol.messages import FAULT_KINDS
 FRONT_PAGE = "index.html"
 
 _REPLAY = re.compile(r"replays/[0-9]+/([0-9]{1,12})\.js")
+_MOST_FAULTS = 50  # of each kind, on a bot's page
 _NEAR_VERSIONS = 10  # on the page of a past version
 _OWN_FILES = "'self' file:"
 
@@ -54,6 +57,8 @@ class Edition(NamedTuple):
     run: str
     """Stands for the run. It is random, so it says nothing of the seed."""
     number: int
+    is_contest: bool = False
+    """Whether a contest's server has it, where each entrant has a page of their own."""
 
 
 _short_names = lru_cache(maxsize=1)(short_names)  # the sites of all entrants have the same names
@@ -73,10 +78,12 @@ class Site:
         all_replays: bool = False,
         edition: Edition | None = None,
         is_own_part: bool = False,
+        most_listed: int | None = None,
     ) -> None:
         """`edition` names this snapshot, for pages that keep themselves up to date.
 
-        An entrant's own part has the standings, and only that entrant's pages and games.
+        An entrant's own part has the standings, and only that entrant's pages and games. With
+        `most_listed`, the list of games has only the latest.
         """
         self.standings, self.edition = view.standings, edition
         self._view, self._all_replays = view, all_replays
@@ -85,7 +92,7 @@ class Site:
         self._short = _short_names(tuple(self._names))
         self._short_by_bot = list(self._short.values())
         self._games_of_a_board = self._match.field.rotations
-        self._is_own_part = is_own_part
+        self._is_own_part, self._most_listed = is_own_part, most_listed
         self._made: dict[str, bytes] = {}
         present = self.standings.present
         self._have_pages = view.own_bots.intersection(present) if is_own_part else set(present)
@@ -125,7 +132,7 @@ class Site:
                 self._made[path] = self._makers[path]()
             return self._made[path]
         found = _REPLAY.fullmatch(path)
-        if found and (game := int(found[1])) in self.selection.games and path == replay_path(game):
+        if found and path == replay_path(game := int(found[1])):
             seen = self._view.game(game)
             return b"".join(self._replay(seen)) if seen else None
         return None
@@ -134,9 +141,14 @@ class Site:
         """For a live site, whose reader must still see how the run stands."""
         return self._page("missing.html")
 
-    @property
-    def _rows(self) -> Iterable[GameRow]:
-        return self._view.own_rows() if self._is_own_part else self._view.rows().values()
+    @cached_property
+    def _rows(self) -> Collection[GameRow]:
+        view, most = self._view, self._most_listed
+        if not (self._is_own_part or most):
+            return view.rows().values()
+        own = list(islice(view.latest_rows(view.own_bots), most))
+        others = () if self._is_own_part else islice(view.latest_rows(None), most)
+        return sorted({row.number: row for row in (*own, *others)}.values())
 
     @cached_property
     def _boards(self) -> Boards:
@@ -153,6 +165,7 @@ class Site:
     def _page(self, template: str, **values: object) -> bytes:
         return render(
             template,
+            PACKAGE,
             standings=self.standings,
             match=self._match,
             match_line=match_line(self._match, self.standings.format_name),
@@ -161,6 +174,9 @@ class Site:
             sides_note=sides_sentence(self.standings),
             have_pages=self._have_pages,
             is_own_part=self._is_own_part,
+            most_listed=self._most_listed
+            if self.standings.games > (self._most_listed or inf)
+            else None,
             notes_on=partial(notes_on, self.standings),
             role_of=partial(role_of, self._match),
             zero_of_ratings=zero_of_ratings(self.standings),
@@ -197,7 +213,8 @@ class Site:
             versions=versions,
             rivals=sorted(row.head_to_head, key=lambda rival: (self._order.get(rival, inf), rival)),
             bids=range(rules.min_bid, highest_bid(rules) + 1),
-            faults=self._view.faults_of(row.bot),
+            faults=self._view.faults_of(bot, _MOST_FAULTS),
+            fault_totals={g.kind: g.total for g in self.standings.faults if g.bot == bot},
         )
 
     def _by_name(self) -> list[int]:
@@ -232,7 +249,9 @@ class Site:
         return {kind: fault_label(kind, self._match.on_fault) for kind in FAULT_KINDS}
 
     def _replay(self, game: GameView) -> Iterator[bytes]:
-        rotations = self._rotations[game.number]
+        rotations = (
+            self._view.rotations(game.number) if self.edition else self._rotations[game.number]
+        )
         frames = game_frames(
             game,
             self._short,

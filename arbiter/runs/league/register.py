@@ -22,6 +22,8 @@ from arbiter.runs.stored.side_files import SideFile
 
 MAX_VERSIONS = 20_000  # of all the bots of a league together
 MAX_VERSIONS_OF_A_NAME = 500
+INVITED = "invited"
+"""The sender of a name that only a server's link stands for."""
 
 
 @dataclass
@@ -47,6 +49,8 @@ class Register(SideFile, Participants):
     """By name, for those who have an extension."""
     members: dict[SystemText, tuple[Member, ...]] = field(default_factory=dict)
     """By name, everybody on the class lists when those were last read."""
+    listed_aliases: dict[SystemText, SystemText] = field(default_factory=dict)
+    """Theirs, also of those who have no version yet."""
     class_lists: list[SystemText] = field(default_factory=list)
     fingerprints: dict[str, Fingerprint] = field(default_factory=dict)
     """Of the versions that are built in."""
@@ -67,7 +71,8 @@ class Register(SideFile, Participants):
         return from_version_1(stored) if version == 1 else stored
 
     def added_to(self, setup: Match) -> Match:
-        notes = {n: [_note_on(s)] for n, s in self.last_entries().items() if s.state == "late"}
+        lasts = self.last_entries().items()
+        notes = {n: [_note_on(s)] for n, s in lasts if s.state == "late" or s.cause == "refused"}
         present = {*self._indices, *(each.name for each in self.broken), *notes}
         return replace(
             setup.with_bots(self.versions, self.broken),
@@ -162,18 +167,27 @@ class Register(SideFile, Participants):
         """The active one, or else the latest."""
         return self.active_version(name) or next(reversed(self.versions_of(name)), None)
 
-    def activate(self, name: str, version: int | None, since: datetime | None) -> None:
-        """It plays, unless something that happened after `since` says otherwise. None retires."""
-        before = self.current_version(name)
-        is_new = all((e.name, e.version) != (name, version) for e in self.activations)
-        self.activations.append(Activation(name, version, since))
-        own = (each for each in reversed(self.activations) if each.name == name)
-        playing = max(own, key=lambda each: in_time_order(each.since)).version
+    def activate(
+        self, name: str, version: int | None, since: datetime, sent: datetime | None = None
+    ) -> None:
+        """It plays, unless something that happened after `since` says otherwise. None retires.
+
+        With `sent`, it plays in any case, but gives way to an entry that came later than that.
+        """
+        before, own = self.current_version(name), [e for e in self.activations if e.name == name]
+        is_new = all(each.version != version for each in own)
+        sent = sent and max([sent, *(each.place_in_time for each in own)])
+        self.activations.append(latest := Activation(name, version, since, sent))
+        playing = max(reversed([*own, latest]), key=lambda each: each.place_in_time).version
         for at in self.indices_of(name):
             bot = self.versions[at]
             if bot.who.is_active != (is_active := bot.who.version == playing):
                 # One that comes back gets today's terms, which `league update` may have changed.
-                terms = before.terms if before and is_active and not is_new else bot.terms
+                terms = (
+                    bot.terms.changed_to(before.terms)
+                    if before and is_active and not is_new
+                    else bot.terms
+                )
                 self.versions[at] = Bot(replace(bot.who, is_active=is_active), bot.files, terms)
 
     def forget(self, name: str) -> None:
@@ -196,14 +210,14 @@ class Register(SideFile, Participants):
         """By name, the latest that was received by then."""
         return {
             each.entrant: each
-            for each in self.in_order_of_receipt()
+            for each in sorted(self.submissions, key=lambda each: each.place_in_time)
             if each.cause != "passed over" and not (time and in_time_order(each.received) > time)
         }
 
     def _last_activations(self, time: datetime | None) -> dict[str, Activation]:
         return {
             each.name: each
-            for each in sorted(self.activations, key=lambda each: in_time_order(each.since))
+            for each in sorted(self.activations, key=lambda each: each.place_in_time)
             if not (time and in_time_order(each.since) > time)
         }
 
@@ -224,4 +238,6 @@ class Register(SideFile, Participants):
 
 def _note_on(last: Submission) -> str:
     what = {None: "late", "broken": "broken"}.get(last.cause, "rejected")
-    return f"its last entry, {last.file}, was {what}"
+    return f"its last entry, {last.file}, was {what}" + f": {last.detail}" * (
+        last.cause == "refused"
+    )

@@ -30,6 +30,13 @@ class Submission:
     """Whether its name says so. Then `received` is only the time when the league found it."""
     kept: Files | None = None
     """The files of a late one, which plays if the deadline is moved."""
+    was_confined: bool = False
+    sent_by: datetime | None = None
+    """For a file that was found after the deadline and is not marked late: that deadline."""
+
+    @property
+    def place_in_time(self) -> datetime:
+        return in_time_order(self.sent_by or self.received)
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,12 @@ class Activation:
     version: Amount | None
     """None if it is retired."""
     since: datetime | None
+    sent: datetime | None = None
+    """When its entry came, if that was before the league could act on it."""
+
+    @property
+    def place_in_time(self) -> datetime:
+        return in_time_order(self.sent or self.since)
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ from arbiter.transcript.writer import gzipped, stored_at
 from arbiter.venues.dask.bundle import pack
 from arbiter.venues.dask.connection import SchedulerConnection
 from arbiter.venues.dask.roster import Roster
-from arbiter.venues.dask.tasks import Order, Played, end_run, play, stop_unit, try_bot
+from arbiter.venues.dask.tasks import Order, Played, end_run, play, stop_unit, try_bot, work_on
 from arbiter.venues.events import Progressed, Raised, Request, Result, WorkerDied
 from arbiter.venues.room import Room, room_here
 from arbiter.venues.venue import UnitEvent, by_files, killed_its_worker
@@ -141,14 +141,30 @@ class Cluster:
     def forget(self, bot: Bot) -> None:
         self._bundles.pop(bot.files.snapshot or "", None)
 
+    def work_on(
+        self, bot: Bot, around: Surroundings, work: Callable[[Bot, Surroundings], Result]
+    ) -> Result:
+        """Call `work` on a worker that has the bot's snapshot, and wait for it."""
+        self._around, self._folders = around, by_files([bot])
+        self._roster.threads()
+        task = self._submit([bot], lambda order: partial(work_on, order, work))
+        self._wait_for(task)
+        with suppress(_GivenUpError):
+            if (result := self._result(task)) is not None:
+                return result
+        raise HostError("the cluster lost the workers that had this task")
+
+    def _wait_for(self, task: Future[Any]) -> None:
+        done = threading.Event()
+        task.add_done_callback(lambda _: done.set())
+        while not done.wait(_WAIT_SECONDS):
+            self._roster.threads()  # a worker that joins with a wrong version may never answer
+
     def _submit_trial(self, bot: Bot) -> Future[Trial | SetupError | None]:
         return self._submit([bot], lambda order: partial(try_bot, order))
 
     def _failures(self, bot: Bot, trial: Future[Trial | SetupError | None]) -> list[SetupError]:
-        done = threading.Event()
-        trial.add_done_callback(lambda _: done.set())
-        while not done.wait(_WAIT_SECONDS):
-            self._roster.threads()  # a worker that joins with a wrong version may never answer
+        self._wait_for(trial)
         try:
             result = self._result(trial) or killed_its_worker(bot)
         except _GivenUpError:

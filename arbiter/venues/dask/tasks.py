@@ -167,6 +167,21 @@ def try_bot(order: Order, *bundles: bytes) -> Trial | SetupError | None:
             return killed_its_worker(bot)
 
 
+def work_on(order: Order, work: Callable[[Bot, Surroundings], Result], *bundles: bytes) -> Result:
+    """The task that does some other work with the order's only bot, which has a snapshot."""
+    stay, (bot,) = _stay_of(order.run), order.bots
+    secede()  # it must not wait for other such work, nor keep games waiting
+    around = stay.surroundings(order)
+    unpack(bundles[0], around.store.sources(bot.files.snapshot or ""))
+    with stay.child(0) as child:
+        try:
+            return _call(child, partial(work, bot, around))
+        except _ChildDiedError as death:
+            raise HostError(
+                f"on the worker {get_worker().address}, a process died: {death}"
+            ) from None
+
+
 def play(order: Order, plan: Plan, earlier: bytes | None, *bundles: bytes) -> Played:
     """The task that plays a unit. `earlier` is its transcript so far."""
     stay = _stay_of(order.run)

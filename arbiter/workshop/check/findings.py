@@ -68,6 +68,14 @@ def _result_json(result: CheckResult) -> dict[str, Any]:
     return {"cure" if key == "advice" else key: value for key, value in asdict(result).items()}
 
 
+def result_from_json(check: dict[str, Any]) -> CheckResult:
+    """From a server, whose text is as foreign as a bot's."""
+    texts = (printable(check[key], keep="\n\t") for key in ("name", "title", "detail", "cure"))
+    name, title, detail, advice = texts
+    status: Any = check["status"] if check["status"] in _STYLES else "skip"
+    return CheckResult(name, title, status, detail, advice, list(map(printable, check["lines"])))
+
+
 def print_result(out: Console, result: CheckResult) -> None:
     has_failed = result.status == "fail"
     status = Text(result.status.upper() if has_failed else result.status, _STYLES[result.status])

@@ -5,7 +5,7 @@ const byId = (id) => document.getElementById(id);
 
 /** Under `arbiter watch`, a request names its run, so that it gets nothing of a later one. */
 const WATCHED_RUN = document.querySelector("meta[name=run]")?.content;
-const ofThisRun = (path) => (WATCHED_RUN ? `${path}?run=${WATCHED_RUN}` : path);
+const ofThisRun = (path) => (WATCHED_RUN ? `${path}${path.includes("?") ? "&" : "?"}run=${WATCHED_RUN}` : path);
 
 /** An element. `kind` is a tag with classes, such as "span.tag.bad"; empty children are skipped. */
 function make(kind, attributes = {}, ...children) {

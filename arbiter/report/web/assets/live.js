@@ -1,17 +1,18 @@
-// Under `arbiter watch`: follow the run. Parts marked data-live are renewed in place, and the
+// Under `watch` and `serve`: follow the run. Parts marked data-live are renewed in place, and the
 // pages that draw themselves hear of it through the event "renewed".
 "use strict";
 
 {
-  const PAUSE_MS = 1000;
+  const STATUS = document.currentScript.dataset.status;
   const PATIENCE_MS = 3000; // a suspended server takes the request, and never answers
   const LOST = {
     state: "unreachable",
-    note: "arbiter watch does not answer, so this page may be out of date. The run itself may still be going.",
+    note: "The server does not answer, so this page may be out of date. The run itself may still be going.",
   };
   let edition = Number(document.currentScript.dataset.edition);
   let isRenewing = false;
   let wasLost = false;
+  let pauseMs = 1000; // a busy server asks for more
 
   async function get(path, signal) {
     const response = await fetch(path, { signal });
@@ -22,7 +23,7 @@
   async function renewParts() {
     const parts = document.querySelectorAll("[data-live]");
     if (!parts.length) return;
-    const text = await (await get(ofThisRun(location.pathname))).text();
+    const text = await (await get(ofThisRun(location.pathname + location.search))).text();
     const page = new DOMParser().parseFromString(text, "text/html");
     const focused = document.activeElement;
     for (const part of parts) update(part, page.getElementById(part.id));
@@ -52,7 +53,7 @@
   }
 
   async function look() {
-    const asking = get("status", AbortSignal.timeout(PATIENCE_MS)).then((answer) => answer.json());
+    const asking = get(STATUS, AbortSignal.timeout(PATIENCE_MS)).then((answer) => answer.json());
     const status = await asking.catch(() => null);
     if (!status?.run) {
       wasLost = true;
@@ -61,6 +62,7 @@
       location.reload();
     } else {
       drawStatus(status);
+      pauseMs = status.pause_ms ?? pauseMs;
       // Not awaited: a large page may take long, and the status must not wait for it.
       if (!isRenewing && (wasLost || status.number !== edition)) renew(status.number);
     }
@@ -68,8 +70,9 @@
 
   async function follow() {
     if (!document.hidden) await look();
-    setTimeout(follow, PAUSE_MS);
+    setTimeout(follow, pauseMs);
   }
 
+  document.addEventListener("changed", look);
   follow();
 }
