@@ -240,7 +240,8 @@ def extend(folder: Path, name: str, time: str) -> None:
         _report(outcome)
     elif any(each.kept and each.entrant == name for each in register_of(opened).submissions):
         tell(
-            "No late entry plays now: it came after that time or before the active version, or the name is retired."
+            "No late entry plays now: it came after that time or before the active version, or the "
+            "name is retired."
         )
 
 

@@ -1,6 +1,7 @@
 """Checking an upload, in a worker process: it is read as any entry is, and then meets `check`."""
 
 import os
+import re
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -63,7 +64,7 @@ def check_upload(
         findings = work_on(with_finite_clock(bot), around, where, partial(_check, match))
     else:
         findings = _check(match, bot, around)
-    findings = _with_own_name(findings, str(entry.bot.files.dir), entry.receipt.file)
+    findings = _with_own_name(findings, entry, around)
     failed = [r for r in findings.results if r.status == "fail" and r.name not in _HARMLESS]
     if not failed:
         assert isinstance(bot, Bot)
@@ -83,13 +84,20 @@ def _check(match: Match, bot: Bot | Dropped, around: Surroundings) -> Findings:
         leave_cores()
 
 
-def _with_own_name(findings: Findings, path: str, name: str) -> Findings:
+def _with_own_name(findings: Findings, entry: HandIn, around: Surroundings) -> Findings:
+    """Where the server keeps an upload, and its built copy, is nothing to the entrant."""
+    upload, store = re.escape(str(entry.bot.files.dir)), re.escape(str(around.store.root))
+    paths = re.compile(rf"{upload}|{store}/builds/\w+/[\w-]+/bot|{store}")
+
+    def rename(text: str) -> str:
+        return paths.sub(lambda _: entry.receipt.file, text)
+
     def renamed(texts: list[str]) -> list[str]:
-        return [text.replace(path, name) for text in texts]
+        return list(map(rename, texts))
 
     results = [
-        replace(each, detail=renamed([each.detail])[0], lines=renamed(each.lines))
-        for each in findings.results
+        replace(r, detail=rename(r.detail), advice=rename(r.advice), lines=renamed(r.lines))
+        for r in findings.results
     ]
     notes, warnings = renamed(findings.notes), renamed(findings.warnings)
     return replace(findings, results=results, notes=notes, warnings=warnings)

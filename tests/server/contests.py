@@ -14,7 +14,12 @@ from tests.league.clubs import Club
 from tests.support import ARBITER, require_sandbox, wait_until
 
 SEED = "the-secret-seed-0f-this-league"
-CLASS = "id,name,alias,team\n1,Amy Ames,ant,Redwood\n2,Bob Bell,,Redwood\n3,Cy Cole,cat,\n4,Di Dunn,dog,\n"
+CLASS = """id,name,alias,team
+1,Amy Ames,ant,Redwood
+2,Bob Bell,,Redwood
+3,Cy Cole,cat,
+4,Di Dunn,dog,
+"""
 TERMS = {
     "sandbox": True,
     "seed": SEED,

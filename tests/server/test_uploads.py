@@ -106,7 +106,8 @@ def test_sizes_are_limited_and_what_is_refused_is_no_submission(contest):
     with socket.create_connection(
         (urlsplit(contest.url).hostname, urlsplit(contest.url).port)
     ) as line:
-        head = f"POST /api/submissions HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {contest.tokens['Big']}\r\n"
+        head = "POST /api/submissions HTTP/1.1\r\nHost: x\r\n"
+        head += f"Authorization: Bearer {contest.tokens['Big']}\r\n"
         line.sendall(f"{head}Content-Length: 9000000000\r\n\r\n".encode())
         assert line.recv(12) == b"HTTP/1.1 413"
     endless = (
@@ -135,7 +136,8 @@ def test_sizes_are_limited_and_what_is_refused_is_no_submission(contest):
 def test_a_bot_can_neither_read_the_league_nor_reach_the_server(contest):
     contest.invite("--new", "Spy")
     connect = f"bash -c 'exec 3<>/dev/tcp/127.0.0.1/{urlsplit(contest.url).port}'"
-    probe = f"cat {contest.league}/run.json {contest.folder}/match.yaml; ls {contest.league}/server; {connect} && echo reached; false"
+    probe = f"cat {contest.league}/run.json {contest.folder}/match.yaml; "
+    probe += f"ls {contest.league}/server; {connect} && echo reached; false"
     for name, content in (("a.zip", with_build(probe)), ("a.sh", f"{{ {probe}; }} >&2")):
         detail = contest.upload("Spy", content, name)["detail"]
         assert "No such file" in detail and SEED not in detail
