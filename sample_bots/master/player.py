@@ -3,6 +3,7 @@
 import numpy as np
 
 from arbiter.sdk import View
+from sample_bots.effort import CUT_SHORT
 from sample_bots.master.auction import BIDS, Auction, best_suit, values_of_bids
 from sample_bots.master.guesses import auction_weights, bid_of, deal, padded, replay, sample
 from sample_bots.master.nets import Array, Nets
@@ -20,7 +21,7 @@ _WHOLE = 10_000  # chances are added up as whole numbers, so that the order does
 
 
 class Master:
-    """The bot's `bid` and `play`, with a limit on the guesses for one decision."""
+    """The bot's `bid` and `play`, with a limit on the guesses for one decision. 0 is no search."""
 
     def __init__(self, guesses: int = DEFAULT_GUESSES, nets: Nets | None = None) -> None:
         self._guesses, self._nets = guesses, nets or Nets.load()
@@ -28,17 +29,21 @@ class Master:
     def choose(self, view: View) -> str:
         if len(view.options) == 1:
             return view.options[0]
+        if self._guesses == 0:
+            return self.at_a_glance(view)
         free_ms = 0.7 * view.move_ms + view.bank_ms / 8 - _SPARE_MS
         affordable = int((free_ms / view.players - _SLOW_MS_A_SEARCH) / _SLOW_MS_A_GUESS)
-        if affordable < _LEAST_GUESSES:
+        if affordable < min(_LEAST_GUESSES, self._guesses):
+            view.info(f"0 guesses: {CUT_SHORT}")
             return self.at_a_glance(view)
         values = self.values(view, min(self._guesses, affordable))
         move = max(values, key=values.__getitem__)
-        view.info(f"{values[move]:.0%} to win")
+        cut = f", by {affordable} guesses: {CUT_SHORT}" if affordable < self._guesses else ""
+        view.info(f"{values[move]:.0%} to win{cut}")
         return move
 
     def at_a_glance(self, view: View) -> str:
-        """The networks' own choice, for when there is no time to search."""
+        """The networks' own choice, with no search."""
         nets, race, cards = self._nets, _race_of(view), padded(view)
         if view.trump is None:
             trump = best_suit(nets, view.rules, view.players, cards[view.seat])
