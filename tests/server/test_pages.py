@@ -70,6 +70,7 @@ def test_in_chromium_on_a_phone_through_a_proxy(contest, page, tmp_path):
         expect(page.locator("#practices")).to_contain_text("replays")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         page.locator("#games a").first.click()
+        page.wait_for_selector("#seat-0")
         page.keyboard.press("End")
         expect(page.locator("main")).to_contain_text("mine-")
         page.goto("about:blank")
