@@ -70,7 +70,7 @@ def report(
         out = out or folder / "report"
         check = command_line("verify", out, "--commitment", write_revealed(folder, exclude, out))
         tell(f"The seed is revealed, so {folder} is closed. Anyone can check the site:\n  {check}")
-        click.echo(out / FRONT_PAGE)
+        _print_pages(out)
         return
     if for_each:
         if entrant is not None or public:
@@ -90,4 +90,12 @@ def report(
     tell(audience_notice(audience))
     if public and entrant is None and run.folder.rulings.revealed:
         warn("the seed was revealed, but nobody can verify this site; for that, add --reveal")
-    click.echo(out / FRONT_PAGE)
+    _print_pages(out)
+
+
+def _print_pages(site: Path) -> None:
+    from arbiter.report.web.site import FRONT_PAGE, SHOW_PAGE
+
+    if (site / SHOW_PAGE).exists():
+        tell(f"To present the run without seeing its result first, open {site / SHOW_PAGE}")
+    click.echo(site / FRONT_PAGE)

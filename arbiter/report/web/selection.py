@@ -1,6 +1,6 @@
 """Which games get a replay. They are whole boards, so that rotations can be compared."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil
 
@@ -13,12 +13,15 @@ MOVES_BY_DEFAULT = 300_000
 
 
 Boards = Mapping[tuple[int, int], Sequence[GameRow]]
-"""The rotations of each board, by `board_key`."""
+"""The rotations of each board."""
 
 
-def board_key(row: GameRow) -> tuple[int, int]:
+def by_board(rows: Iterable[GameRow]) -> Boards:
     """In a benchmark every bot plays the board, so the key also has the first bot of the table."""
-    return row.board, min(row.lineup)
+    boards: dict[tuple[int, int], list[GameRow]] = {}
+    for row in rows:
+        boards.setdefault((row.board, min(row.lineup)), []).append(row)
+    return boards
 
 
 @dataclass(frozen=True)

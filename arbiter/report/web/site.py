@@ -35,7 +35,8 @@ from arbiter.report.web.markup import (
     render,
     script_json,
 )
-from arbiter.report.web.selection import Boards, Selection, board_key, select_all, select_some
+from arbiter.report.web.selection import Boards, Selection, by_board, select_all, select_some
+from arbiter.report.web.show.script import has_show, show_data
 from arbiter.report.wording import audience_notice, match_line, role_of
 from arbiter.results.game_row import GameRow
 from arbiter.rules.auction import highest_bid
@@ -44,6 +45,7 @@ from arbiter.views.run import RunView
 from protocol.messages import FAULT_KINDS
 
 FRONT_PAGE = "index.html"
+SHOW_PAGE = "show.html"
 
 _REPLAY = re.compile(r"replays/[0-9]+/([0-9]{1,12})\.js")
 _MOST_FAULTS = 50  # of each kind, on a bot's page
@@ -104,6 +106,7 @@ class Site:
                 self._page, "games.html", fault_kinds=FAULT_KINDS, by_name=self._by_name
             ),
             "replay.html": partial(self._page, "replay.html", scripts=VIEWER_SCRIPTS),
+            **(self._show_makers() if has_show(self.standings) else {}),
             FRONT_PAGE: self._front,
         }
 
@@ -152,10 +155,7 @@ class Site:
 
     @cached_property
     def _boards(self) -> Boards:
-        boards: dict[tuple[int, int], list[GameRow]] = {}
-        for row in self._rows:
-            boards.setdefault(board_key(row), []).append(row)
-        return boards
+        return by_board(self._rows)
 
     @cached_property
     def _rotations(self) -> dict[int, Sequence[GameRow]]:
@@ -173,6 +173,7 @@ class Site:
             short=self._short_by_bot,
             sides_note=sides_sentence(self.standings),
             have_pages=self._have_pages,
+            has_show=SHOW_PAGE in self._makers,
             is_own_part=self._is_own_part,
             most_listed=self._most_listed
             if self.standings.games > (self._most_listed or inf)
@@ -216,6 +217,17 @@ class Site:
             faults=self._view.faults_of(bot, _MOST_FAULTS),
             fault_totals={g.kind: g.total for g in self.standings.faults if g.bot == bot},
         )
+
+    def _show_makers(self) -> dict[str, Callable[[], bytes]]:
+        return {"show-data.js": self._show_data, SHOW_PAGE: partial(self._page, SHOW_PAGE)}
+
+    def _show_data(self) -> bytes:
+        """It counts every game, even if the site lists only some."""
+        rows = self._view.rows()
+        replays = rows if self._all_replays else self.selection.games
+        boards = list(by_board(rows.values()).values())
+        show = show_data(self.standings, boards, replays, self._short_by_bot)
+        return b"".join(data_script([script_json(show)]))
 
     def _by_name(self) -> list[int]:
         return sorted(self._have_pages, key=lambda b: (self._match.bots[b].plain_name.lower(), b))

@@ -1,0 +1,75 @@
+"""The whole show: the boards, the places from the last to the first, and how sure the result is."""
+
+from collections.abc import Container, Iterator, Sequence
+from typing import cast
+
+import msgspec
+
+from arbiter.formats.knockout import Contest, Knockout
+from arbiter.report.verdict import verdict
+from arbiter.report.web.show.boards import Board, CloseGames, side_by_side
+from arbiter.report.web.show.bracket import bracket_scenes
+from arbiter.report.web.show.race import race_scenes
+from arbiter.report.web.show.scenes import MOST_LINES, Line, Scene
+from arbiter.report.wording import chance, signed
+from arbiter.results.figures import Row
+from arbiter.views.standings import Standings
+
+_PODIUM = 3
+
+
+def has_show(standings: Standings) -> bool:
+    return standings.is_over and bool(standings.ranked)
+
+
+def show_data(
+    standings: Standings, boards: Sequence[Board], replays: Container[int], short: Sequence[str]
+) -> object:
+    """For show.js. `replays` are the games that it may open, and `short` has the bots' names."""
+    close, panel = CloseGames(replays), standings.judgement.panel
+    bots = [row.bot for row in standings.ranked]
+    if panel and isinstance(standings.match.format, Knockout):
+        contests = cast(Sequence[Contest], panel.data)
+        play = bracket_scenes(contests, standings.left_out, boards, close)
+        bots = [bot for contest in contests for bot in contest.bots]
+    else:
+        play = race_scenes(standings, side_by_side(boards), close)
+    names = {bot: short[bot] + " (left out)" * (bot in standings.left_out) for bot in sorted(bots)}
+    podium = [_placed(standings, row) for row in standings.ranked[:_PODIUM]]
+    scenes = [*play, *_places(standings), Scene("end", "How sure is it?", podium)]
+    ending = _ending(standings, short)
+    return msgspec.to_builtins({"names": names, "scenes": scenes, "ending": ending})
+
+
+def _places(standings: Standings) -> Iterator[Scene]:
+    """The lower places come a screen at a time, and those of the first screen one by one."""
+    rows = standings.ranked
+    lines = [_placed(standings, row) for row in rows]
+    note = "The places go by rating" if standings.judgement.ranks is None else ""
+    first = lines[:MOST_LINES]
+    yield Scene("places", "The places", [Line(None) for _ in first], note=note)
+    for start in reversed(range(MOST_LINES, len(lines), MOST_LINES)):
+        yield Scene("places", "The places", lines[start : start + MOST_LINES], note=note)
+    for hidden in reversed(range(len(first))):
+        if not hidden or first[hidden - 1].place != first[hidden].place:  # equals come together
+            yield Scene("places", "The places", [Line(None)] * hidden + first[hidden:], note=note)
+
+
+def _placed(standings: Standings, row: Row) -> Line:
+    """It has a rating only if the places go by that."""
+    figures = [f"{row.estimate.win_rate:.1%} won"] if row.estimate.games else []
+    if standings.judgement.ranks is None:
+        figures.append(f"{signed(row.estimate.rating)} Elo")
+    return Line(row.bot, row.rank, " · ".join(figures), fate="champion" if row.rank == 1 else "")
+
+
+def _ending(standings: Standings, short: Sequence[str]) -> dict[str, str]:
+    """How sure the result is. A format's own verdict may not say, so the chance is given too."""
+    first, *others = standings.ranked
+    ending = {"verdict": verdict(standings), "chance": "", "question": ""}
+    if others and first.stronger_than_next is not None:
+        ending["chance"] = chance(first.stronger_than_next)
+        ending["question"] = (
+            f"is the chance that {short[first.bot]} is really stronger than {short[others[0].bot]}."
+        )
+    return ending
