@@ -78,7 +78,9 @@ def sync_folder(folder: Path) -> None:
 
 @contextmanager
 def flocked(folder: Path, how: int) -> Iterator[None]:
-    descriptor = os.open(folder, os.O_RDONLY)
+    """Hold a lock on a folder or a file. NFS locks only a file that is open for writing."""
+    is_file = os.path.isfile(folder)
+    descriptor = os.open(folder, os.O_RDWR if is_file else os.O_RDONLY)
     try:
         try:
             _lock(descriptor, how)
@@ -86,8 +88,12 @@ def flocked(folder: Path, how: int) -> Iterator[None]:
             raise InputError(
                 f"{folder} is locked: another arbiter is running there. Wait for it, or stop it"
             ) from None
-        except OSError:
-            pass  # some network file systems can't lock a folder
+        except OSError as error:
+            if is_file:  # some network file systems can't lock a folder
+                raise HostError(
+                    f"{folder} can't be locked ({error.strerror}), so two commands could undo each "
+                    "other's changes. Move it to a file system that has locks"
+                ) from None
         yield
     finally:
         os.close(descriptor)

@@ -113,7 +113,8 @@ def seconds_until(is_done: Callable[[], object], most: float = 1200) -> float:
 
 
 def summary(times: list[float]) -> str:
-    return f"95% of {len(times):,} within {quantiles(times, n=20)[-1]:.2f} s, the slowest {max(times):.2f} s"
+    most = quantiles(times, n=20)[-1]
+    return f"95% of {len(times):,} within {most:.2f} s, the slowest {max(times):.2f} s"
 
 
 def timed(times: list[float], act: Callable[[], Any]) -> Any:
@@ -175,11 +176,11 @@ def crowd(scratch: Path) -> Iterator[tuple[str, str]]:
             memory.append(own_megabytes(psutil.Process(process.pid)))
             time.sleep(2)
         over.set()
-        failed = sum(task.exception() is not None for task in tasks)
+        failed = [repr(task.exception()) for task in tasks if task.exception()]
         states = Counter(state for who in range(CROWD) for state in server.states(who))
     yield f"{CROWD} uploads in a minute: receipts", summary(receipts)
     yield f"{CROWD} open pages meanwhile", summary(pages)
-    yield "failed requests; memory at most", f"{failed}; {max(memory):.0f} MB"
+    yield "failed requests; memory at most", f"{failed or 'none'}; {max(memory):.0f} MB"
     yield "the uploads 20 s after the last", str(dict(states))
 
 

@@ -33,6 +33,9 @@ exclude_option = click.option(
     multiple=True,
     help="Leave out every game of this bot. Repeatable.",
 )
+allow_faults_option = click.option(
+    "--allow-faults", is_flag=True, help="Count a pass that rests on the other bot's faults."
+)
 publish_option = click.option(
     "--public", is_flag=True, help="To publish: leave out what the bots wrote, and use aliases."
 )

@@ -69,7 +69,7 @@ def add(
     received: str | None,
     **options: Any,
 ) -> None:
-    """Enter PATH, a folder, an archive, a source file or a built-in, in the league DIR.
+    """Enter PATH, a folder, an archive, a source file, a built-in or git:REF, in the league DIR.
 
     If the name is known, this is its next version. It works while the league is playing. Exits
     with 2 if the entry can't be built or started; the last good version then plays on. After the

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,6 +18,15 @@ from arbiter.venues.choice import VenueOptions
 
 if TYPE_CHECKING:
     from arbiter.views.standings import Standings
+
+_STATUSES = {
+    "stronger": 0,
+    "no_worse": 0,
+    "not_stronger": 1,
+    "worse": 1,
+    "faults": 2,
+    "undecided": 3,
+}
 
 
 class TerminalLog(Observer):
@@ -67,14 +76,37 @@ class TerminalObserver(TerminalLog):
             raise
 
 
-def show_answer(standings: "Standings", folder: Path, shape: str, key: str, lead_key: str) -> None:
+def show_verdict(run: Run, shape: str, allow_faults: bool) -> int:
+    """The result of a sequential test. Returns the exit status of `test`."""
+    from arbiter.views.run import standings_of
+
+    standings, folder, field = standings_of(run), run.folder.path, run.match.field
+    result = standings.judgement.json["sprt"]
+    assert isinstance(result, dict)
+    verdict = result["verdict"]
+    if _STATUSES[verdict] == 0 and result["rests_on_faults"] and not allow_faults:
+        verdict = "faults"
+    with suppress(BrokenPipeError):  # the status matters even if nobody reads why
+        show_answer(standings, folder, shape, "sprt", "lead", verdict=verdict)
+    more = command_line("resume", folder, "--games", 2 * field.boards * field.rotations)
+    advice = {
+        "undecided": f" To go on: {more}",
+        "faults": " This is no pass. If the change fixes those faults, add --allow-faults.",
+    }
+    tell(f"\nThe run is in {folder}.{advice.get(verdict, '')}")
+    return _STATUSES[verdict]
+
+
+def show_answer(
+    standings: "Standings", folder: Path, shape: str, key: str, lead_key: str, **in_json: object
+) -> None:
     """The result of `test` or `tune`."""
     from arbiter.report.standings_data import answer_json
     from arbiter.report.terminal.details import print_panel
     from arbiter.report.terminal.standings import print_faults, print_standings
 
     if shape == "json":
-        sys.stdout.write(answer_json(standings, key, lead_key, folder))
+        sys.stdout.write(answer_json(standings, key, lead_key, run=str(folder), **in_json))
     else:
         print_standings(standings)
         print_panel(standings)

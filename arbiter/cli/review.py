@@ -58,4 +58,4 @@ def review(folder: Path, name: str, games: int, seed: str, jobs: int | None, sha
     print_review(found, folder)
     sys.stdout.flush()
     if moves:
-        tell(f"\nTo see the judge's values in the replays: {command_line('report', folder)}")
+        tell(f"\nTo make the links work, with the judge's values: {command_line('report', folder)}")

@@ -10,12 +10,13 @@ from typing import Any
 
 import msgspec
 
+from arbiter.config.commit_bots import CommitBots
 from arbiter.config.deals import read_deals
 from arbiter.config.entrants import Entrants
 from arbiter.config.items import Settings, item_of, resolve, with_class_list
-from arbiter.config.names import bare_bot, name_from_file
+from arbiter.config.names import name_from_file
 from arbiter.config.schema import match_section
-from arbiter.config.terms import items_of_contest, settings_for
+from arbiter.config.terms import settings_of_each
 from arbiter.entries.bot_file import MAX_FILE_MIB
 from arbiter.entries.python import interpreter_at
 from arbiter.errors import InputError, SettingError
@@ -41,20 +42,30 @@ def load_match(
     skip_broken: bool = False,
     *,
     is_rehearsal: bool = False,
-    terms_like: Sequence[str] = (),
 ) -> Match:
     """Read a match file. `bots` and `flags` (by key) override it, or stand in for it.
 
     For a rehearsal, the first `each` sets the terms, and the match may have any number of bots.
-    With `terms_like`, each bot gets the terms of the one that stands in its place there.
+    A bot that the file lists then keeps the settings that it has there.
     """
+    with (given := CommitBots(bots)).checked_out():
+        return given.kept_in(_load(path, given, flags, skip_broken, is_rehearsal))
+
+
+def _load(
+    path: Path | None,
+    given: CommitBots,
+    flags: Mapping[str, str | None] | None,
+    skip_broken: bool,
+    is_rehearsal: bool,
+) -> Match:
+    bots = given.words
     root = parse_document(read_text(path, MAX_FILE_MIB), str(path)) if path else Node({}, "match")
     here, folder = Path.cwd(), folder_of(path)
     overrides = {
         key: Node(value, f"--{key}") for key, value in (flags or {}).items() if value is not None
     }
-    contest = items_of_contest(root, folder) if bots else []
-    terms = [settings_for(bare_bot(b), contest, folder, is_rehearsal) for b in terms_like or bots]
+    terms = settings_of_each(given.places, root, folder, is_rehearsal)
     if bots:
         overrides["bots"] = Node([Node(bot, "BOT") for bot in bots], "BOT")
     values = read_values(root, overrides)

@@ -3,7 +3,9 @@
 import os
 import re
 import shlex
+from collections.abc import Sequence
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from arbiter.match.model import MAX_NAME
@@ -36,6 +38,15 @@ def bare_bot(word: str) -> str:
 def name_from_file(name: str) -> str:
     """A file's name may hold anything, but a bot's or a match's must be printable."""
     return "".join(c if is_printable(c) else "?" for c in name)[:MAX_NAME]
+
+
+def named_apart(names: Sequence[str]) -> list[str]:
+    """One that repeats gets -2, -3."""
+    taken: dict[str, None] = {}
+    for name in names:
+        tries = (f"{name}-{repeat}" if repeat > 1 else name for repeat in count(1))
+        taken[next(each for each in tries if each not in taken)] = None
+    return list(taken)
 
 
 def name_of_command(command: tuple[str, ...]) -> str:

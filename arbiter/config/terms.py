@@ -1,5 +1,6 @@
 """The settings that a match file gives to a bot which it does not list itself."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,8 +16,42 @@ def spelled_out(items: Sequence[Located], folder: Path) -> list[Item]:
     return [item_of(item, folder) for item in items if isinstance(item.value, Values)]
 
 
-def items_of_contest(root: Node, folder: Path) -> list[Item]:
-    """A file with no `each` or `from` is no contest, so its bots are not even read."""
+def settings_of_each(
+    bots: Sequence[str], root: Node, folder: Path, is_rehearsal: bool
+) -> list[Settings]:
+    """For the BOTs of a command line. In a rehearsal, each keeps what the file gives it.
+
+    If the file lists one bot several times, as for time odds, they are taken in turn.
+    """
+    contest = _items_of_contest(root, folder) if bots else []
+    items = _all_items(root, folder) if bots and is_rehearsal else []
+    found, uses = [], Counter[int]()
+    for bot in bots:
+        own = [at for at, item in enumerate(items) if _is_item_of(bot, item, folder)]
+        if own and (not contest or any(items[at].key_places for at in own)):
+            item = items[own[min(uses[own[0]], len(own) - 1)]]
+            uses[own[0]] += 1
+            found.append(item.settings.for_another_program())
+        else:
+            found.append(settings_for(bot, contest, folder, is_rehearsal))
+    return found
+
+
+def _all_items(root: Node, folder: Path) -> list[Item]:
+    keys = root.value if isinstance(root.value, dict) else {}
+    lists = ((k.lower(), node) for k, node in keys.items() if k.lower() in ("bots", "field"))
+    items = (item_of(each, folder) for key, node in lists for each in ListOf(BOT).read(node, key))
+    return [item for item in items if not item.is_for_many]
+
+
+def _is_item_of(bot: str, item: Item, folder: Path) -> bool:
+    if item.dir is not None:
+        return resolve(folder, item.dir) == resolve(Path.cwd(), bot)
+    return bot.split() in ([item.builtin], list(item.settings.recipe.command))
+
+
+def _items_of_contest(root: Node, folder: Path) -> list[Item]:
+    """A file with no `each` or `from` is no contest, and sets nothing for other bots."""
     keys = root.value if isinstance(root.value, dict) else {}
     bots = next((node for key, node in keys.items() if key.lower() == "bots"), None)
     if bots is None:

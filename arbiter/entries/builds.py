@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arbiter.entries.contents import MAX_FILES
+from arbiter.entries.outputs import distrust_outputs
 from arbiter.entries.repairs import names_to_repair, repair
 from arbiter.entries.surroundings import Surroundings
 from arbiter.entries.toolchains import toolchains_of_build
@@ -24,6 +25,7 @@ from arbiter.match.model import Bot
 from arbiter.process.tree import walk
 
 _DONE = "built.json"
+_WAY_OF_COPYING = 2  # raise it when builds in the store should no longer be used
 _NOT_PROGRAM = (".log", ".tmp", ".pyc")
 
 
@@ -40,10 +42,11 @@ def built_copy(bot: Bot, around: Surroundings, build: Callable[[str], str | None
 
     `build` gets a fresh copy, raises SetupError if it fails, and returns the copy's `seen_at`.
     """
-    assert bot.files.snapshot is not None
+    snapshot, recipe = bot.files.snapshot, bot.files.recipe
+    assert snapshot is not None
     store, key, attempt = around.store, _key(bot, around), 1
     while True:
-        home = store.builds(bot.files.snapshot) / f"{key}-{attempt}"
+        home = store.builds(snapshot) / f"{key}-{attempt}"
         copy = home / "bot"
         with store.writing():
             home.mkdir(parents=True, exist_ok=True)
@@ -51,7 +54,9 @@ def built_copy(bot: Bot, around: Surroundings, build: Callable[[str], str | None
             if (done := _read_record(home)) is None:
                 remove_tree(copy)
                 with store.writing():
-                    repair(copy, store.copy_out(bot.files.snapshot, copy, 0o755), bot.files.recipe)
+                    paths = store.copy_out(snapshot, copy, 0o755)
+                    repair(copy, paths, recipe)
+                    distrust_outputs(copy, store.sources(snapshot), paths, recipe)
                 return _finish(home, copy, build)
             seen_at, stamps = done
             if all(_stamp(f"{copy}/{path}") == stamp for path, stamp in stamps.items()):
@@ -85,6 +90,7 @@ def _key(bot: Bot, around: Surroundings) -> str:
     parts: list[object] = [bot.terms.sandbox, names_to_repair(sources, bot.files.recipe)]
     if bot.files.build:
         parts += [
+            _WAY_OF_COPYING,
             bot.files.build,
             sorted(bot.files.env.items()),
             toolchains_of_build(bot.files.build, around.python),

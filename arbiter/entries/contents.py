@@ -115,7 +115,7 @@ def _describe(path: Path) -> bytes:
 
 
 def copy_contents(source: Path, paths: list[str], target: Path, mode: int = 0o644) -> None:
-    """Every file gets `mode`, and every folder is open to all."""
+    """Every file gets `mode` and keeps its time, and every folder is open to all."""
     target.mkdir()
     target.chmod(0o755)
     for path in paths:
@@ -126,5 +126,7 @@ def copy_contents(source: Path, paths: list[str], target: Path, mode: int = 0o64
             new.mkdir()
             new.chmod(0o755)
         else:
+            time = old.stat().st_mtime_ns
             shutil.copyfile(old, new)
+            os.utime(new, ns=(time, time))
             new.chmod(mode)

@@ -12,6 +12,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from pathlib import Path
 
+from arbiter.entries.outputs import PROGRAM_STARTS
 from arbiter.files import start_of
 from arbiter.match.model import Recipe
 
@@ -19,14 +20,12 @@ _WORD = re.compile(r"[^\s\"'`=:;,<>()&|]+")
 _NAMES_OTHERS = (".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".js", ".mjs", ".cjs", ".py")
 _QUOTED_FILE = re.compile(r"""(?:include|require|from|import|open)\W{0,2}["']([^"'\n]+\.\w+)["']""")
 _PYTHON_IMPORT = re.compile(r"^[ \t]*(?:from|import) +(\w+)", re.M)
-_COMPILED_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ", b"!<arch>")
 _LARGEST_TEXT = 2**20
-_LONG_AGO = 315_700_000  # 1980, the earliest year that a build can put into a zip or jar file
 
 
 def is_program(path: Path) -> bool:
     """Whether the system could run this file as it is."""
-    return os.access(path, os.X_OK) and _start(path).startswith((b"#!", *_COMPILED_STARTS))
+    return os.access(path, os.X_OK) and _start(path).startswith((b"#!", *PROGRAM_STARTS))
 
 
 def needs_repairs(folder: Path, recipe: Recipe) -> bool:
@@ -56,9 +55,6 @@ def repair(folder: Path, paths: list[str], recipe: Recipe) -> None:
         if _has_crlf(file):
             file.write_bytes(file.read_bytes().removeprefix(BOM_UTF8).replace(b"\r\n", b"\n"))
         named.update((file.parent, name) for name in _named_in(file))
-        # What was compiled elsewhere must look older than its source, so that make builds it again.
-        if _start(file).startswith(_COMPILED_STARTS):
-            os.utime(file, (_LONG_AGO, _LONG_AGO))
     for base, name in sorted(named):
         if found := _in_other_case(base, name):
             (base / name).parent.mkdir(parents=True, exist_ok=True)

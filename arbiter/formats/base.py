@@ -134,6 +134,8 @@ class Judgement:
     is left out, so that nobody becomes the champion by that."""
     unplaced: Sequence[int] | None = None
     """In a league, the active versions whose ratings are still rough."""
+    is_settled: bool | None = None
+    """Whether the format's question is answered. None goes by whether the leader is clear."""
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from arbiter.formats.adaptive import Adaptive
 from arbiter.formats.base import Format
 from arbiter.formats.benchmark import Benchmark
 from arbiter.formats.field_test import FieldTest
+from arbiter.formats.field_tuning import FieldTuning
 from arbiter.formats.gauntlet import Gauntlet
 from arbiter.formats.knockout import Knockout
 from arbiter.formats.round_robin import RoundRobin
@@ -25,7 +26,7 @@ DEFAULT_FORMAT: Format = RoundRobin()
 
 def stored_formats() -> dict[str, type[Format]]:
     """Those that a run folder can have: also the ones that only a command chooses."""
-    return FORMATS | {each.name: each for each in (FieldTest, Tuning)}
+    return FORMATS | {each.name: each for each in (FieldTest, Tuning, FieldTuning)}
 
 
 def format_keys() -> set[str]:

@@ -112,10 +112,20 @@ class Sprt(Gauntlet):
         verdict: str = test.verdict
         if self.sprt.no_worse:
             verdict = {"stronger": "no_worse", "not_stronger": "worse"}.get(verdict, verdict)
+        evidence = self._evidence(situation, test.boards)
+        is_ahead = test.verdict == "stronger"
+        on_faults = test.verdict != "undecided" and evidence.rests_on_faults(is_ahead)
+        result = {
+            "verdict": verdict,
+            **rounded,
+            "boards": test.boards,
+            "rests_on_faults": on_faults,
+        }
         return Judgement(
-            verdict=self._verdict(test, has_stopped, situation),
+            verdict=self._verdict(test, has_stopped, situation, evidence),
             panel=Panel("The sequential test", template="sprt.html", data=test, comes_first=True),
-            json={"sprt": {"verdict": verdict, **rounded, "boards": test.boards}},
+            json={"sprt": result},
+            is_settled=test.verdict != "undecided",
         )
 
     def _counted_test(self, whole: SequentialTest, situation: Situation) -> SequentialTest:
@@ -128,12 +138,13 @@ class Sprt(Gauntlet):
             self.feed(test, tables, situation.results, slice(taken))
         return test
 
-    def _verdict(self, test: SequentialTest, has_stopped: bool, situation: Situation) -> str:
+    def _verdict(
+        self, test: SequentialTest, has_stopped: bool, situation: Situation, evidence: "_Evidence"
+    ) -> str:
         if absent := [
             situation.names[bot] for bot in range(self.tested) if bot in situation.excluded
         ]:
             return f"The test has no result without {listed(absent)}."
-        evidence = self._evidence(situation, test.boards)
         is_ = "was" if situation.is_complete else "is"
         ratio = (
             f"After {counted(test.boards, 'board')} the log-likelihood ratio {is_} "
@@ -181,13 +192,13 @@ class Sprt(Gauntlet):
 
     def _passed(self, name: str, evidence: "_Evidence", bots: int) -> str:
         fit = f"a gain of {self.sprt.elo1:g} Elo fits better than {self.sprt.elo0:g}"
+        if evidence.rests_on_faults(is_ahead=True):
+            return f"{name} passed the test, but that rests on faults and not on its play: {fit}."
         if self.sprt.elo0 < 0:
             return (
                 f"{name} passed the test: {fit}. This shows that it is less than "
                 f"{-self.sprt.elo0:g} Elo weaker, not that it is stronger. {evidence.share()}"
             )
-        if evidence.rests_on_faults(is_ahead=True):
-            return f"{name} passed the test, but that rests on faults and not on its play: {fit}."
         than = " than its opponents on average" * (bots > 2)
         return f"The test found that {name} is stronger{than}: {fit}."
 

@@ -7,7 +7,8 @@ holds the values of its bots, so the run folder says what played each game.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import lru_cache
+from typing import ClassVar, NamedTuple
 
 from msgspec import structs
 
@@ -16,18 +17,21 @@ from arbiter.formats.base import Format, Judgement, Panel, Results, Situation
 from arbiter.schedule.batch import drawn_batch, ordered_batch
 from arbiter.schedule.rings import one_table
 from arbiter.schedule.seeds import Dice
-from arbiter.schedule.tables import Field, Table, Variable, even_parts, rounds_of
+from arbiter.schedule.tables import Field, Meeting, Table, Variable, even_parts, rounds_of
 from arbiter.stats.spsa import Probe, Spsa
 from arbiter.text import listed
 
 ROLES = ("tuned", "start", "plus", "minus")
-MAX_PARAMETERS = 30
+MAX_PARAMETERS = 500
 LEAST_GAMES = 100
 
 _TUNED, _START, _PLUS, _MINUS = range(len(ROLES))
 _CHECKED = 5  # one board in so many is kept for the check
 _TRIALS = 8  # in a round
 _GAMES_A_TRIAL = 32  # enough to be worth starting its processes
+_ENOUGH_TIES = 300  # games, after which a bot is taken to ignore its values
+_LEAST_BOARDS = 10
+_MOST_IN_A_SENTENCE = 30
 _FEW_ROUNDS, _MOST_ROUNDS = 20, 100
 _NEAR_BOUND = 0.05
 _LARGEST = 1e15
@@ -105,10 +109,14 @@ class Tuning(Format):
     has_rounds = True
     has_one_program = True
     default_games = 8000
+    tables_a_contest: ClassVar[int] = 1
+    """For a trial, or for a part of the check. They have the same boards."""
 
     parameters: tuple[Parameter, ...] = ()
     rebuild: bool = False
     """Whether the values also reach the build, which is then made again for each trial."""
+    gives_up: bool = False
+    """Whether it ends once it is plain that the values change nothing."""
 
     def __post_init__(self) -> None:
         names = [each.name for each in self.parameters]
@@ -126,7 +134,11 @@ class Tuning(Format):
         return self.rebuild
 
     def planned_boards(self, field: Field) -> int:
-        return max(LEAST_GAMES, field.games) // field.rotations
+        return self._boards(field) * self.tables_a_contest
+
+    def _boards(self, field: Field) -> int:
+        boards = max(LEAST_GAMES, field.games) // field.rotations // self.tables_a_contest
+        return max(boards, _LEAST_BOARDS)
 
     def planned_rounds(self, field: Field) -> int:
         return self._rounds_of_trials(field) + 1
@@ -135,7 +147,7 @@ class Tuning(Format):
         return 0  # no two tables have the same values, so none can share a process
 
     def _boards_of_trials(self, field: Field) -> int:
-        return self.planned_boards(field) - self.planned_boards(field) // _CHECKED
+        return self._boards(field) - self._boards(field) // _CHECKED
 
     def _rounds_of_trials(self, field: Field) -> int:
         """A short run has shorter trials, since a few rounds could not get far."""
@@ -148,26 +160,47 @@ class Tuning(Format):
         if round > rounds + 1:
             return []
         search = self._search(field, played, results)
+        if self._has_given_up(search, played):
+            return []
         if round <= rounds:
             return self._trials(field, played, search, round)
-        boards = self.planned_boards(field) - self._boards_of_trials(field)
-        meetings = one_table((_TUNED, _START), field.sides, range(boards))
-        env = tuple(t.parameter.variable(_TUNED, t.best) for t in self._tracks(search))
+        boards = self._boards(field) - self._boards_of_trials(field)
+        meetings = self._meetings(field, (_TUNED, _START), range(boards))
+        env = [t.parameter.variable(_TUNED, t.best) for t in self._tracks(search)]
         tables = drawn_batch(field, played, meetings, round=round)
-        return [structs.replace(table, env=env) for table in tables]
+        return self._contests(tables, (_TUNED, _START), [env] * len(tables))
+
+    def _meetings(self, field: Field, pair: tuple[int, int], boards: range) -> list[Meeting]:
+        return one_table(pair, field.sides, boards)
+
+    def _contests(
+        self, tables: Sequence[Table], pair: tuple[int, int], envs: Sequence[Sequence[Variable]]
+    ) -> list[Table]:
+        return [structs.replace(t, env=tuple(env)) for t, env in zip(tables, envs, strict=True)]
+
+    def _lead(self, contest: Sequence[Table], results: Results) -> float:
+        (table,) = contest
+        share = results.wins(table).get(_PLUS, 0) / table.games
+        return round(float(share) - table.lineup.count(_PLUS) / len(table.lineup), 9)
+
+    def _has_given_up(self, search: Spsa, tables: Sequence[Table]) -> bool:
+        rounds = rounds_of(tables)[: len(search.path) - 1]
+        games = sum(tables[at].games for indices in rounds for at in indices)
+        return self.gives_up and search.has_only_ties and games >= _ENOUGH_TIES
 
     def _trials(
         self, field: Field, played: Sequence[Table], search: Spsa, round: int
     ) -> list[Table]:
         every = even_parts(self._boards_of_trials(field), _TRIALS * self._rounds_of_trials(field))
+        done, pair = len(played) // self.tables_a_contest, (_PLUS, _MINUS)
         meetings = [
-            one_table((_PLUS, _MINUS), field.sides, range(trial, trial + 1))[0]._replace(boards=n)
-            for trial, n in enumerate(every[len(played) : len(played) + _TRIALS])
+            self._meetings(field, pair, range(trial, trial + 1))[0]._replace(boards=boards)
+            for trial, boards in enumerate(every[done : done + _TRIALS], done * bool(field.house))
         ]
-        dice, tables = Dice(field.seed, f"rounding in round {round}"), []
-        for table in ordered_batch(field, played, meetings):
+        dice, envs = Dice(field.seed, f"rounding in round {round}"), []
+        for trial in range(done, done + len(meetings)):
             env = []
-            directions = self._directions(field, table)
+            directions = _directions(field.seed, trial, len(self.parameters))
             for each, at, direction in zip(
                 self.parameters, search.path[-1], directions, strict=True
             ):
@@ -176,22 +209,27 @@ class Tuning(Format):
                 rounding = dice.below(1000) / 1000
                 for bot, sign in ((_PLUS, direction), (_MINUS, -direction)):
                     env.append(each.variable(bot, each.value_at(at + sign * reach, rounding)))
-            tables.append(structs.replace(table, round=round, env=tuple(env)))
-        return tables
-
-    def _directions(self, field: Field, table: Table) -> list[int]:
-        dice = Dice(field.seed, f"directions of trial {table.index}")
-        return [dice.pick((1, -1)) for _ in self.parameters]
+            envs.append(env)
+        tables = [structs.replace(t, round=round) for t in ordered_batch(field, played, meetings)]
+        return self._contests(tables, pair, envs)
 
     def _search(self, field: Field, tables: Sequence[Table], results: Results) -> Spsa:
         """As far as the finished rounds have brought it."""
         rounds = self._rounds_of_trials(field)
         search = Spsa([each.position_of(each.start) for each in self.parameters], rounds)
         for indices in rounds_of(tables)[:rounds]:
-            trials = [tables[index] for index in indices]
-            if not all(map(results.is_finished, trials)):
+            if not all(results.is_finished(tables[index]) for index in indices):
                 break
-            search.learn([Probe(self._directions(field, t), _lead(t, results)) for t in trials])
+            size, count = self.tables_a_contest, len(self.parameters)
+            search.learn(
+                [
+                    Probe(
+                        _directions(field.seed, at // size, count),
+                        self._lead(tables[at : at + size], results),
+                    )
+                    for at in indices[::size]
+                ]
+            )
         return search
 
     def _tracks(self, search: Spsa) -> list[Track]:
@@ -204,32 +242,43 @@ class Tuning(Format):
 
     def judge(self, situation: Situation) -> Judgement:
         search = self._search(situation.field, situation.tables, situation.results)
-        tracks = self._tracks(search)
+        tracks, has_given_up = self._tracks(search), self._has_given_up(search, situation.tables)
         json = {
             "best": {each.parameter.name: each.best for each in tracks},
             "start": {each.name: each.number(each.start) for each in self.parameters},
             "at_bound": [each.parameter.name for each in tracks if each.bound is not None],
+            "ignored": search.has_only_ties,
             "path": {own.name: list(map(own.value_at, path)) for own, path, *_ in tracks},
         }
         ratings = {bot: round(situation.estimates.bots[bot].rating, 6) for bot in (_TUNED, _START)}
         return Judgement(
             ranks={bot: 1 + (own < max(ratings.values())) for bot, own in ratings.items()},
-            verdict=" ".join([*_verdict(tracks, search, situation), *_first_fault(situation)]),
+            verdict=" ".join(
+                [*_verdict(tracks, search, situation, has_given_up), *_first_fault(situation)]
+            ),
             panel=Panel("The path of each parameter", _plots(tracks), "tuning.html", tracks, True),
             json={"tuning": json},
         )
 
 
-def _lead(table: Table, results: Results) -> float:
-    share = results.wins(table).get(_PLUS, 0) / table.games
-    return round(float(share) - table.lineup.count(_PLUS) / len(table.lineup), 9)
+@lru_cache(maxsize=_TRIALS * _MOST_ROUNDS)  # each round works out all those before it
+def _directions(seed: str, trial: int, parameters: int) -> tuple[int, ...]:
+    dice = Dice(seed, f"directions of trial {trial}")
+    return tuple(dice.pick((1, -1)) for _ in range(parameters))
 
 
-def _verdict(tracks: Sequence[Track], search: Spsa, situation: Situation) -> list[str]:
+def _verdict(
+    tracks: Sequence[Track], search: Spsa, situation: Situation, has_given_up: bool
+) -> list[str]:
     values = " ".join(f"{own.name}={own.text(best)}" for own, _, best, _ in tracks)
+    if len(tracks) > _MOST_IN_A_SENTENCE:
+        values = "those at the end of each path"
     if search.has_only_ties:
         names = listed([each.parameter.name for each in tracks])
-        return [f"Every trial was a tie. Check that the bot reads {names} from its environment."]
+        ending = ", so the values changed nothing, and the search stopped early" * has_given_up
+        return [
+            f"Every trial was a tie{ending}. Check that the bot reads {names} from its environment."
+        ]
     if not situation.is_complete:
         return [f"The best values so far are {values}."]
     if not all(situation.estimates.bots[bot].games for bot in (_TUNED, _START)):
@@ -244,7 +293,7 @@ def _verdict(tracks: Sequence[Track], search: Spsa, situation: Situation) -> lis
         for each in tracks
         if each.bound is not None
     ]
-    return [f"The best values were {values}.", result, *bounds]
+    return [f"The best values were {values}.", result, *bounds[:_MOST_IN_A_SENTENCE]]
 
 
 def _first_fault(situation: Situation) -> list[str]:
@@ -252,7 +301,8 @@ def _first_fault(situation: Situation) -> list[str]:
     for table in situation.counted:
         for _, game, bot, _ in sorted(situation.results.faults(table)):
             if own := [f"{each.name}={each.value}" for each in table.env if each.bot == bot]:
-                return [f"The bot faulted with {' '.join(own)}, in game {game}."]
+                values = " ".join(own) if len(own) <= _MOST_IN_A_SENTENCE else "a trial's values"
+                return [f"The bot faulted with {values}, in game {game}."]
     return []
 
 

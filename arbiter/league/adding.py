@@ -1,13 +1,17 @@
 """`league add`: whose entry a path is, and on which terms it is entered."""
 
 import os
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from arbiter.config.commit_bots import home_of
 from arbiter.config.items import entry_path
+from arbiter.config.load import load_match
 from arbiter.config.names import name_from_file
 from arbiter.entries.intake.attempts import Attempt
 from arbiter.entries.intake.class_list import MADE_UP, read_class_list
+from arbiter.entries.intake.commits import is_commit
 from arbiter.entries.intake.inbox import name_of_entry, why_no_entry
 from arbiter.entries.intake.kinds import no_such_entry
 from arbiter.entries.intake.owners import Owners
@@ -38,7 +42,12 @@ def add_entry(
 ) -> Outcome:
     if received and received > now():
         raise InputError(f"--received: {spoken(received)} is still to come")
-    received, source = received or now(), _source_of(entry)
+    received, commit = received or now(), None
+    source: Path | None
+    if is_commit(entry):
+        commit, source = load_match(None, [entry]).bots[0].files, Path(home_of(entry) or "")
+    else:
+        source = _source_of(entry)
     _check("--name", given_name)
     _check("--alias", alias)
     league, look = open_league(path, observer.warn)
@@ -62,7 +71,10 @@ def add_entry(
         bot_for(register, who, source or entry, first_decides=False),
         Attempt(source) if source else None,
     )
-    if old and not old.files.builtin and is_from_same_place:
+    if commit:
+        files = replace(commit, env=commit.env | bot.files.env)
+        bot, attempt, source = bot.with_files(files), None, None
+    elif old and not old.files.builtin and is_from_same_place:
         bot, attempt = Bot(who, old.files, old.terms), None
     hand_in = HandIn(
         bot, attempt, receipt_for(bot, source, received), is_timed=True, is_by_host=True,

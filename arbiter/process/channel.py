@@ -9,6 +9,7 @@ we read, so it is read only in its own turn, and only if its answer does not com
 """
 
 import os
+import re
 import select
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -33,6 +34,7 @@ _LONG_READ = 65536
 _FLOOD_BYTES = 2**17
 _STDERR_KEPT = 4096
 _STDERR_QUOTED = 2000
+_INTERRUPTED = re.compile(r"\bEINTR\b|interrupted system call", re.I)
 _PATROL_SECONDS = 0.1
 _SHELL_COULD_NOT_LAUNCH = (2, 126, 127)  # statuses of the shell that starts a confined bot
 _FLUSH_HINT = (
@@ -257,6 +259,9 @@ class Channel:
         ending = self.process.ending() or "closed its output"
         if error := limit_behind(program, from_bytes(self._stderr_end), ending):
             return error
+        if program.pause and _INTERRUPTED.search(said):
+            hint = "With `pause`, a call such as epoll_wait can fail with EINTR: call it again."
+            return BotError("crash", f"{ending}. {hint}")
         return BotError("crash", f"{ending}.{'' if printed else ' A bot must stay until `quit`.'}")
 
     def leave_table(self) -> None:

@@ -28,11 +28,39 @@ _ALLOWED = _allowed()
 
 
 def usable_cores() -> int:
-    """The cores that this process may run on, within its container's quota."""
-    with suppress(OSError, ValueError):
-        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
-        return max(1, min(len(_ALLOWED), quota // period))
-    return len(_ALLOWED)
+    """The cores that this process may run on, within the quotas of its control groups."""
+    return max(1, min([len(_ALLOWED), *quotas(Path("/proc/self/cgroup"), Path("/sys/fs/cgroup"))]))
+
+
+def quotas(membership: Path, top: Path) -> list[int]:
+    """In whole cores, of our own group and those above it, in either version of cgroups."""
+    groups, found = [Path(".")], []
+    with suppress(OSError):
+        rows = (line.split(":", 2) for line in membership.read_text().splitlines())
+        own = [
+            Path(path.lstrip("/")) for _, kinds, path in rows if {"", "cpu"} & {*kinds.split(",")}
+        ]
+        groups += [group for each in own for group in (each, *each.parents)]
+    for group in dict.fromkeys(groups):
+        old = [top / "cpu" / group / f"cpu.cfs_{part}_us" for part in ("quota", "period")]
+        for files in ([top / group / "cpu.max"], old):
+            with suppress(OSError, ValueError):  # no limit is `max`, or -1
+                quota, period = map(int, " ".join(file.read_text() for file in files).split())
+                found += [quota // period] * (quota > 0)
+    return found
+
+
+def give_way(niceness: int) -> None:
+    """Have this process, and all that it starts, get less of a busy processor."""
+    os.nice(max(0, niceness - os.nice(0)))
+    pass_on_niceness(os.getpid())
+
+
+def pass_on_niceness(leader: int) -> None:
+    """Linux may share the processor among sessions first, and a new one starts at full priority."""
+    if (niceness := os.nice(0)) > 0:
+        with suppress(OSError):
+            Path(f"/proc/{leader}/autogroup").write_text(str(niceness))
 
 
 def free_cores() -> int:

@@ -22,7 +22,7 @@ from functools import cached_property
 
 from arbiter.errors import HostError
 from arbiter.process import orphans
-from arbiter.process.cores import widen_to
+from arbiter.process.cores import pass_on_niceness, widen_to
 from arbiter.process.diagnosis import Obstacle, obstacle_to
 from arbiter.process.program import BotError, Confinement, Program
 from arbiter.process.resources import set_limits
@@ -140,6 +140,7 @@ class Process:
 
     def _in_new_process(self) -> None:
         widen_to(self.program.cores)
+        pass_on_niceness(os.getpid())
         set_limits(self.program)
         if self.program.confinement:
             os.dup2(self._their_output, sandbox.OUTPUT_DESCRIPTOR)
@@ -156,6 +157,7 @@ class Process:
             inside = re.search(rb'"child-pid": (\d+)', os.read(self._sandbox_info, 4096))
             assert inside is not None
             self._group, self._sandbox_info = int(inside[1]), None
+            pass_on_niceness(self._group)
         self._is_frozen = True
         self._signal(self._group, signal.SIGSTOP)
         if self._starts_groups:
@@ -231,6 +233,8 @@ class Process:
         most = MOST_PROCESSES + (confinement.processes if confinement else 0)
         if usage is None or len(usage.cpu) >= MOST_PROCESSES:
             usage = measure(self.pid, most)
+        for group in usage.groups - {self.pid, self._group}:
+            pass_on_niceness(group)
         if len(usage.groups) > (2 if confinement else 1):  # bubblewrap has a group of its own
             self._starts_groups = True
             if self._is_frozen:

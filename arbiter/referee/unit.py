@@ -16,7 +16,7 @@ from arbiter.referee.processes import KeptProcesses
 from arbiter.referee.referee import Referee
 from arbiter.referee.seat_log import SeatLog
 from arbiter.transcript.digest import Digest
-from arbiter.transcript.lines import Fault
+from arbiter.transcript.lines import Fault, seats_cut_short
 from arbiter.transcript.writer import Writer, compress
 
 
@@ -100,8 +100,9 @@ class _Playing:
                     return None
             processes.before_game()
             game, faults = self._referee.play(number, board)
-            self._writer.append(header, "".join(self._log))
-            digest.add(number, game, faults, [player.clock.micros for player in players])
+            self._writer.append(header, text := "".join(self._log))
+            micros = [player.clock.micros for player in players]
+            digest.add(number, game, faults, micros, seats_cut_short(text))
             processes.note_faults(header, faults)
             self.games += 1
             self._on_game(self.pace())

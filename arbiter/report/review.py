@@ -58,6 +58,7 @@ def _print_position(out: Console, position: Decision, run: Path) -> None:
     def valued(move: str) -> Text:
         return Text.assemble(moves(move), f" ({position.valuation.values[move]:.0%} to win)")
 
+    report = run / "report"
     trump = f", {SUIT_NAMES[position.trump]} are trump" if position.trump else ""
     after = Text.assemble(", after ", moves(*position.before)) if position.before else ""
     score = f", with a score of {position.score} against {position.rival_score}"
@@ -68,6 +69,7 @@ def _print_position(out: Console, position: Decision, run: Path) -> None:
             "  It chose ", valued(position.played), "; better is ", valued(position.better)
         ),
         Text(printable(f"  {_command(position, run)}"), style="dim"),
+        Text(printable(f"  {report.absolute().as_uri()}/{_link(position)}"), style="dim"),
     ]
     for line in lines:
         out.print(line, soft_wrap=True)
@@ -76,6 +78,10 @@ def _print_position(out: Console, position: Decision, run: Path) -> None:
 def _command(position: Decision, run: Path) -> str:
     game, hand, seat = position.game, position.hand, position.seat
     return command_line("replay", run, "--game", game, "--hand", hand, "--seat", seat)
+
+
+def _link(position: Decision) -> str:
+    return f"replay.html#game={position.game}&step={position.step}&seat={position.seat}"
 
 
 def review_json(review: Review, run: Path) -> str:
@@ -105,5 +111,5 @@ def _position(position: Decision, run: Path) -> dict[str, Any]:
         "loss": round(position.valuation.loss, 5),
         "values": {move: round(value, 5) for move, value in position.valuation.values.items()},
         "command": _command(position, run),
-        "link": f"replay.html#game={position.game}&step={position.step}&seat={position.seat}",
+        "link": _link(position),
     }

@@ -4,7 +4,6 @@ import csv
 import io
 import json
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 from arbiter.match.model import Dropped
@@ -72,17 +71,19 @@ def standings_json(standings: Standings) -> str:
     return json.dumps(data, allow_nan=False) + "\n"
 
 
-def answer_json(standings: Standings, key: str, lead_key: str, run: Path) -> str:
+def answer_json(standings: Standings, key: str, lead_key: str, **more: object) -> str:
     """For `test` and `tune`: the format's own object under `key`, with the lead and the run."""
     own, lead = standings.judgement.json[key], _lead(standings) or {}
     assert isinstance(own, dict)
+    rows = (*standings.rows, *standings.others)
     data = {
         **own,
         lead_key: lead.get("elo"),
         f"{lead_key}_ci": lead.get("elo_ci"),
         "games": standings.games,
-        "faults": {row.name: row.faults for row in (*standings.rows, *standings.others)},
-        "run": str(run),
+        "faults": {row.name: row.faults for row in rows},
+        "searches_cut_short": {row.name: row.tally.cut_short for row in rows},
+        **more,
     }
     return json.dumps(data, allow_nan=False) + "\n"
 
@@ -177,6 +178,7 @@ def _summary(row: Row) -> dict[str, Any]:
         "stronger_than_next": None if stronger is None else _rounded(stronger, 4),
         "mean_move_ms": _rounded(tally.micros / max(1, tally.moves) / 1000, 3),
         "worst_move_ms": tally.worst_micros / 1000,
+        "searches_cut_short": tally.cut_short,
     }
 
 

@@ -62,6 +62,15 @@ def sides_sentence(standings: Standings) -> str:
     return "A bot can hold several sides in a game. Win rates are shares of the sides held."
 
 
+def cut_short_sentence(standings: Standings) -> str:
+    return " ".join(
+        f"The clock cut the search of {row.name} short in {row.tally.cut_short:,} of its "
+        f"{counted(row.tally.moves, 'move')}, so it was not at its full strength."
+        for row in (*standings.rows, *standings.others)
+        if row.tally.cut_short
+    )
+
+
 def zero_of_ratings(standings: Standings) -> str:
     """What has a rating of 0, as in "with mean 0"."""
     match = standings.match

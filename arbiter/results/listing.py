@@ -73,15 +73,20 @@ def _rows_of(counted: Counted) -> Iterator[GameRow]:
 
 
 def chosen_games(
-    run: Run, bots: frozenset[int] | None, faulted: bool, lost: bool, slow_ms: int | None = None
+    run: Run,
+    wanted: Sequence[frozenset[int]],
+    faulted: bool,
+    lost: bool,
+    slow_ms: int | None = None,
 ) -> Iterator[GameRow]:
-    """The games, or some bots': those in which they faulted, or won with none of their sides.
+    """The games with a bot of each set. The first are those that faulted, or won with no side.
 
     With `slow_ms`, only those in which a move of theirs took at least that long.
     The games of a disqualified bot are listed only if it is asked for.
     """
-    counted = run.counted(Scope(run.folder.disqualified() - (bots or frozenset())))
-    counted = [each for each in counted if not bots or not bots.isdisjoint(each.table.lineup)]
+    bots = wanted[0] if wanted else None
+    counted = run.counted(Scope(run.folder.disqualified().difference(*wanted)))
+    counted = [c for c in counted if not any(each.isdisjoint(c.table.lineup) for each in wanted)]
     rows = game_rows(counted)
     if slow_ms is not None:
         slowest = dict(_slow_moves(run, counted, bots, 1000 * slow_ms))

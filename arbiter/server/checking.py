@@ -11,7 +11,7 @@ from arbiter.entries.surroundings import Surroundings
 from arbiter.league.admission import read_bot
 from arbiter.league.recording import HandIn
 from arbiter.match.model import Bot, Clock, Dropped, Match
-from arbiter.process.cores import leave_cores
+from arbiter.process.cores import give_way, leave_cores
 from arbiter.server.uploads import megabytes
 from arbiter.venues.choice import VenueOptions, work_on
 from arbiter.workshop.check.cases import cases_of
@@ -21,6 +21,7 @@ from arbiter.workshop.check.findings import CheckResult, Findings, findings_json
 _HARMLESS = ("quit", "end-of-input", "unknown-lines", "unknown-rules", "extra-words")
 """Checks that a bot can fail without losing a game for it."""
 _LONGEST = Clock(move=10_000, bank=0, start=60_000, build=600_000)
+_NICENESS = 7  # behind the pages, and before the league
 
 _held: list[str] = []
 """The snapshot of this process's last check, which the server needed until it was recorded."""
@@ -48,6 +49,7 @@ def check_upload(
     entry: HandIn, match: Match, around: Surroundings, where: VenueOptions, room: int
 ) -> Checked:
     """`room` is the storage that the entrant has left."""
+    give_way(_NICENESS)
     while _held:
         around.store.release(_held.pop())
     read = bot = read_bot(entry, around)

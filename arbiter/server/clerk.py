@@ -4,7 +4,6 @@ Checks go before practice, and entrants take turns. Work that fails because of t
 the queue, and is tried again.
 """
 
-import os
 import sqlite3
 from collections import Counter
 from collections.abc import Callable
@@ -20,6 +19,7 @@ from arbiter.league.admission import record_entries, surroundings, unless_closed
 from arbiter.league.playing.play import play_league
 from arbiter.league.recording import HandIn
 from arbiter.league.sentences import sentence_of
+from arbiter.process.cores import give_way
 from arbiter.server.accounts import Accounts
 from arbiter.server.checking import Checked, check_upload
 from arbiter.server.contest import Contest
@@ -36,7 +36,7 @@ _WAIT_SECONDS = 0.1
 _CHECKS_AT_ONCE, _SLOW_CHECK_SECONDS, _MOST_SLOW_CHECKS = 2, 10, 8
 _SLOW_PRACTICE_SECONDS, _MOST_SLOW_PRACTICES = 45, 2
 _LONGEST_PAUSE_SECONDS = 60
-_NICENESS = 10
+_LEAGUE_NICENESS = 12
 _NO_START = "A bot of this practice could not be built or started. It costs you no games."
 
 
@@ -113,6 +113,8 @@ class Clerk:
             )
         elif self._league.keys and monotonic() > self._not_before.get(_LEAGUE, 0) + 10:
             self.troubles.pop(_LEAGUE, None)
+        if not self._checks.has_room:
+            return
         queue = [e for e in self._uploads.queue() if self._is_due(f"upload {e['id']}")]
         busy = {entry.bot.name for entry in self._entries.values()}
         for upload in queue:
@@ -222,5 +224,5 @@ def _cause_of(ending: object) -> str:
 
 def _play(path: Path, where: VenueOptions, observer: Observer) -> None:
     """In a worker process. Pages and checks have somebody waiting for them, so they go first."""
-    os.nice(max(0, _NICENESS - os.nice(0)))
+    give_way(_LEAGUE_NICENESS)
     play_league(path, None, True, where, observer)

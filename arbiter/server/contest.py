@@ -92,24 +92,23 @@ class Contest:
         register_of(league := RunFolder.open(path.resolve()))
         self.path, self.database = league.path, Database(path)
         self._league = replace(league, tables=[], blocks=[])
-        self._state: ContestState | None = None
-        self._stamps: object = None
+        self._latest: tuple[ContestState | None, object] = None, None
         self._reading, self._writing = threading.Lock(), threading.Lock()
         self._to_change = replace(self._league, participants=Register())
 
     def now(self) -> ContestState:
-        with self._reading:
-            lists = (
-                self._state.look.class_lists or self._state.register.class_lists
-                if self._state
-                else ()
-            )
-            stamps = stamps_of(
-                [self.path / LEAGUE_FILE, self.path / RULINGS_FILE, *map(Path, lists)]
-            )
-            if self._state is None or stamps != self._stamps:
-                self._state, self._stamps = self._read(), stamps
-            return self._state
+        """Every request asks this, so it takes no lock unless a file has changed."""
+        state, stamps = self._latest
+        if state is None or stamps != self._stamps_of(state):
+            with self._reading:
+                state, stamps = self._latest
+                if (new := self._stamps_of(state)) != stamps or state is None:
+                    self._latest = (state := self._read()), new
+        return state
+
+    def _stamps_of(self, state: ContestState | None) -> object:
+        lists = state.look.class_lists or state.register.class_lists if state else ()
+        return stamps_of([self.path / LEAGUE_FILE, self.path / RULINGS_FILE, *map(Path, lists)])
 
     def _read(self) -> ContestState:
         league = self._league = replace(self._league)

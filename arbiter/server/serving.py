@@ -24,6 +24,8 @@ from arbiter.tournament.risks import warn_of_weak_sandbox
 from arbiter.venues.choice import VenueOptions, open_venue
 from arbiter.watch.server import listen
 
+_IDLE_SECONDS = 300  # longer than a proxy keeps a connection, or we may close one that it is using
+
 
 def serve(
     path: Path,
@@ -53,6 +55,7 @@ def serve(
                 lifespan="off",
                 ws="none",
                 server_header=False,
+                timeout_keep_alive=_IDLE_SECONDS,
             )
         )
         # Reading a large league keeps one thread busy, and each request must wait for it often.

@@ -5,7 +5,6 @@ import json
 import os
 import sqlite3
 import time
-from collections import Counter
 from datetime import datetime
 from pathlib import Path
 from typing import IO, Any
@@ -21,6 +20,17 @@ from arbiter.text import counted
 
 UPLOADS = "uploads"
 DAY_SECONDS = 86400
+
+_QUEUE = """
+WITH turns AS (
+    SELECT id, state, time, row_number() OVER (PARTITION BY entrant ORDER BY time) AS turn
+    FROM uploads WHERE state IN ('queued', 'checking')
+), places AS (
+    SELECT id, row_number() OVER (PARTITION BY state ORDER BY turn, time) AS place FROM turns
+)
+SELECT * FROM places JOIN uploads USING (id) WHERE entrant = coalesce(?, entrant)
+ORDER BY state, place
+"""
 
 
 def megabytes(size: int) -> str:
@@ -109,14 +119,9 @@ class Uploads:
         upload = self.get(id)
         return json.loads(upload["checks"]) if upload and upload["checks"] else None
 
-    def queue(self) -> list[sqlite3.Row]:
+    def queue(self, entrant: str | None = None) -> list[sqlite3.Row]:
         """Those that are not done, in their turn: each entrant's first, then each one's second."""
-        query = "SELECT * FROM uploads WHERE state IN ('queued', 'checking') ORDER BY time"
-        turns, seen = list[tuple[bool, int, int, sqlite3.Row]](), Counter[str]()
-        for upload in self._database.run(query):
-            seen[upload["entrant"]] += 1
-            turns.append((upload["state"] == "queued", seen[upload["entrant"]], len(turns), upload))
-        return [upload for *_, upload in sorted(turns)]
+        return self._database.run(_QUEUE, entrant)
 
     def set_state(self, id: str, state: str) -> None:
         self._database.run("UPDATE uploads SET state = ? WHERE id = ?", state, id)
@@ -128,13 +133,12 @@ class Uploads:
     def submissions_of(self, entrant: str) -> list[dict[str, Any]]:
         """As `league submissions` has them, with those that still wait."""
         # The queue is read first. What leaves it meanwhile is in the record by then.
-        queue = self.queue()
-        queued = [each["id"] for each in queue if each["state"] == "queued"]
+        queue = self.queue(entrant)
         recorded = self._contest.now().submissions.get(entrant, [])
         found = {each.id: (each, submission_json(each)) for each in recorded}
-        for upload in (each for each in queue if each["entrant"] == entrant):
+        for upload in queue:
             receipt, state = receipt_of(upload), upload["state"]
-            place = {"place": queued.index(receipt.id) + 1} if state == "queued" else {}
+            place = {"place": upload["place"]} if state == "queued" else {}
             found.setdefault(
                 receipt.id, (receipt, submission_json(receipt) | {"state": state} | place)
             )

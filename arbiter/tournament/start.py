@@ -128,7 +128,7 @@ def extend_run(folder: RunFolder, games: int) -> None:
 
 
 def _describe(match: Match, failures: dict[str, SetupError]) -> str:
-    if match.format.has_one_program:
-        first = next(iter(failures.values()))
+    if match.format.has_one_program and match.bots[0].name in failures:
+        first = failures[match.bots[0].name]
         return f"the bot can't play with its starting values: {first.problem}"
     return "\n".join(str(failures[bot.name]) for bot in match.bots if bot.name in failures)

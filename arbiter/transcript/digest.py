@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from arbiter.rules.auction import SMUDGE
 from arbiter.rules.game import GameState
 from arbiter.rules.scoring import Points
-from arbiter.transcript.lines import Fault
+from arbiter.transcript.lines import CUT_SHORT, Fault
 from arbiter.transcript.record import GameRecord
 
 
@@ -21,6 +21,8 @@ class Tally:
     moves: int = 0
     micros: int = 0
     worst_micros: int = 0
+    cut_short: int = 0
+    """How often it said that the clock cut its search short."""
     hands: int = 0
     """Hands that were played out."""
     pitched: list[int] = field(default_factory=lambda: [0] * SMUDGE)
@@ -36,6 +38,7 @@ class Tally:
             moves=sum(part.moves for part in parts),
             micros=sum(part.micros for part in parts),
             worst_micros=max(part.worst_micros for part in parts),
+            cut_short=sum(part.cut_short for part in parts),
             hands=sum(part.hands for part in parts),
             pitched=_column_sums([part.pitched for part in parts]),
             made=_column_sums([part.made for part in parts]),
@@ -63,8 +66,14 @@ class Digest:
     """By side."""
 
     def add(
-        self, number: int, game: GameState, faults: Sequence[Fault], micros: Sequence[Sequence[int]]
+        self,
+        number: int,
+        game: GameState,
+        faults: Sequence[Fault],
+        micros: Sequence[Sequence[int]],
+        cut_short: Sequence[int] = (),
     ) -> None:
+        """`cut_short` has a seat for each remark that ends with CUT_SHORT."""
         assert game.places is not None and game.end is not None
         self.numbers.append(number)
         self.places += game.places
@@ -81,6 +90,8 @@ class Digest:
                 tally.moves += len(times)
                 tally.micros += sum(times)
                 tally.worst_micros = max(tally.worst_micros, max(times))
+        for seat in cut_short:
+            tallies[seat % sides].cut_short += 1
         played_out = 0
         for hand in game.hands:
             if hand.made is not None and hand.pitcher is not None:
@@ -95,7 +106,9 @@ class Digest:
             tally.hands += played_out
 
     def add_record(self, record: GameRecord) -> None:
-        self.add(record.number, record.game, record.faults, record.micros_by_seat)
+        said = (each for each in record.remarks if each.kind in ("info", "stdout"))
+        cut_short = [each.seat for each in said if each.escaped.endswith(CUT_SHORT)]
+        self.add(record.number, record.game, record.faults, record.micros_by_seat, cut_short)
 
     def places_by_game(self) -> list[tuple[int, ...]]:
         return self._by_game(self.places)

@@ -16,6 +16,9 @@ from arbiter.rules.options import Rules
 from arbiter.text import from_bytes, printable
 from protocol import messages
 
+CUT_SHORT = "the clock cut the search short"
+"""How a built-in that searches ends its remark then."""
+
 FORMAT_VERSION = 2
 """Format 2 only adds that a file may hold several sittings. One that holds one is in format 1."""
 MAGIC = "pitch-transcript"
@@ -101,6 +104,13 @@ def received_mark(seat: int) -> str:
 
 def answer_line(seat: int, micros: int, line: bytes) -> str:
     return f"{received_mark(seat)}{micros} {escape(from_bytes(line))}\n"
+
+
+def seats_cut_short(game: str) -> list[int]:
+    """A seat for each remark in a game's text that ends with CUT_SHORT."""
+    if CUT_SHORT not in game:
+        return []
+    return list(map(int, re.findall(rf"^<(\d+) - .*{CUT_SHORT}$", game, re.M)))
 
 
 def remark_line(seat: int, line: bytes) -> str:

@@ -1,29 +1,24 @@
 """The matches that `test` and `tune` play, built from the command line."""
 
 import os
-import re
-import shlex
-import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
 from pathlib import Path
 from typing import Any
 
+from arbiter.config.commit_bots import home_of
 from arbiter.config.load import load_match
-from arbiter.config.names import bare_bot, name_from_file, split_variables
-from arbiter.entries.intake.inbox import name_of_entry
+from arbiter.config.names import name_from_file, named_apart
+from arbiter.entries.intake.commits import PREFIX
 from arbiter.entries.surroundings import Surroundings
 from arbiter.entries.versions import require_snapshots
 from arbiter.errors import InputError, SettingError
 from arbiter.formats.field_test import FieldTest
+from arbiter.formats.field_tuning import FieldTuning
 from arbiter.formats.sprt import Sprt, SprtBounds
 from arbiter.formats.tuning import LEAST_GAMES, ROLES, Parameter, Tuning
 from arbiter.match.model import Bot, Files, Match, Recipe
-from arbiter.workshop.commits import PREFIX, Checkout, Commit
-
-_NUMBER = r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*"
-_PARAMETER = re.compile(rf"\s*([^=]*?)\s*={_NUMBER}:{_NUMBER}:{_NUMBER}", re.ASCII)
+from arbiter.workshop.sameness import is_same_program
 
 
 @dataclass(frozen=True)
@@ -33,6 +28,8 @@ class Setting:
     file: Path | None
     flags: Mapping[str, str | None]
     """By key of the match file."""
+    is_here: bool = True
+    """Whether the bots are built on this machine, and not on a cluster."""
 
 
 def match_to_test(
@@ -45,30 +42,18 @@ def match_to_test(
     warn: Callable[[str], None],
 ) -> Match:
     """`bounds` are the fields of `SprtBounds` that were given."""
-    if not all(word.strip() for word in (new, *field, *([] if old is None else [old]))):
-        raise InputError("a bot is empty; give a folder, a file, a built-in or git:REF")
-    home = _home_of(new)
-    if old is None and home is None:
+    if old is None and new.strip() and home_of(new) is None:
         raise InputError(f"there is no folder or file `{new}` with a last commit; give OLD too")
-    match = _with_bots([new, old or f"{PREFIX}HEAD", *field], home or Path.cwd(), setting)
-    first, second, *house = match.bots
+    match = _with_bots([new, f"{PREFIX}HEAD" if old is None else old], field, setting)
+    first, second, *_ = match.bots
     of_file = match.format if isinstance(match.format, Sprt) else None
     format = (FieldTest if field else Sprt)(_bounds((of_file or Sprt()).sprt, bounds, no_worse))
-    if (
-        len(
-            {
-                (bot.files.snapshot, bot.files.builtin, repr(bot.files.recipe))
-                for bot in (first, second)
-            }
-        )
-        == 1
-    ):
+    if is_same_program(first, second, Surroundings.of(match) if setting.is_here else None):
         warn(f"{first.name} and {second.name} are the same program")
     has_games = of_file or setting.flags.get("games")
     return replace(
         match,
         name=name_from_file(f"{first.name} against {second.name}"),
-        bots=(first, second, *(replace(bot, who=replace(bot.who, is_house=True)) for bot in house)),
         format=format,
         games=match.games if has_games else Sprt.default_games,
     )
@@ -85,16 +70,23 @@ def _bounds(usual: SprtBounds, given: Mapping[str, Any], no_worse: bool) -> Sprt
         raise InputError(error.problem) from None
 
 
-def match_to_tune(bot: str, parameters: Sequence[str], rebuild: bool, setting: Setting) -> Match:
+def match_to_tune(
+    bot: str,
+    parameters: Sequence[Parameter],
+    rebuild: bool,
+    setting: Setting,
+    field: Sequence[str] = (),
+) -> Match:
     try:
-        format = Tuning(tuple(map(_parameter, parameters)), rebuild)
+        format = (FieldTuning if field else Tuning)(tuple(parameters), rebuild, gives_up=True)
     except SettingError as error:
         raise InputError(f"--param: {error}") from None
-    match = _with_bots([bot], Path.cwd(), setting)
+    match = _with_bots([bot], field, setting)
     games = match.games if setting.flags.get("games") else format.default_games
     if games < LEAST_GAMES:
         raise InputError(f"--games must be at least {LEAST_GAMES}; a useful run has thousands")
-    (own,) = match.bots
+    own, *house = match.bots
+    names = named_apart([*ROLES, *(each.name for each in house)])[len(ROLES) :]
     if rebuild and not own.files.build:
         raise InputError(f"--rebuild needs a bot with a build, and {own.name} has none")
     start = {each.name: each.text(each.start) for each in format.parameters}
@@ -105,9 +97,12 @@ def match_to_tune(bot: str, parameters: Sequence[str], rebuild: bool, setting: S
     return replace(
         match,
         name=name_from_file(f"tuning {own.name}"),
-        bots=tuple(
-            own.named(role).with_files(files if role == "start" else without_notes)
-            for role in ROLES
+        bots=(
+            *(
+                own.named(role).with_files(files if role == "start" else without_notes)
+                for role in ROLES
+            ),
+            *map(Bot.named, house, names),
         ),
         format=format,
         games=games,
@@ -116,94 +111,28 @@ def match_to_tune(bot: str, parameters: Sequence[str], rebuild: bool, setting: S
     )
 
 
-def _parameter(word: str) -> Parameter:
-    found = _PARAMETER.fullmatch(word.replace("\N{MINUS SIGN}", "-"))
-    if not found:
-        raise InputError(f"--param `{word}`: write NAME=START:LOW:HIGH, as in MARGIN=0.1:-1:1.5")
-    name, *numbers = found.groups()
-    is_whole = all(number.lstrip("+-").isdigit() for number in numbers)
-    start, low, high = map(float, numbers)
-    try:
-        return Parameter(name, start, low, high, is_whole)
-    except SettingError as error:
-        raise InputError(f"--param `{word}`: {error}") from None
-
-
-def _home_of(bot: str) -> str | Path | None:
-    """The folder or file that a bot of the command line is kept in."""
-    word = bare_bot(bot)
-    if _is_commit(word):
-        return Commit.parse(word, Path.cwd()).place
-    word = os.path.expanduser(word)
-    return word if os.path.exists(word) else None
-
-
-def _is_commit(word: str) -> bool:
-    return word.startswith(PREFIX) and not os.path.exists(word)
-
-
-def _with_bots(bots: Sequence[str], home: str | Path, setting: Setting) -> Match:
-    """The match with those bots, each with a snapshot. `home` is what `git:REF` means."""
-    named = {at: word for at, word in enumerate(map(bare_bot, bots)) if _is_commit(word)}
-    commits = {at: Commit.parse(word, home) for at, word in named.items()}
-    with tempfile.TemporaryDirectory(prefix="pitch-") as scratch:
-        copies = {at: commits[at].check_out(Path(scratch, str(at)).resolve()) for at in commits}
-        try:
-            match, loaded = _loaded(bots, commits, copies, setting)
-        except InputError as error:
-            if not commits:
-                raise
-            message = str(error)
-            for at, copy in copies.items():  # the user knows no scratch folder
-                message = re.sub(
-                    f"{re.escape(str(copy.top))}/?", f"{PREFIX}{commits[at].ref}:", message
-                )
-            raise InputError(message) from None
-    found = [
-        _at(commits[at], copies[at], bot) if at in commits else bot for at, bot in enumerate(loaded)
+def _with_bots(bots: Sequence[str], house: Sequence[str], setting: Setting) -> Match:
+    """The match with those bots and then the house bots, each with a snapshot."""
+    if not all(word.strip() for word in (*bots, *house)):
+        raise InputError("a bot is empty; give a folder, a file, a built-in or git:REF")
+    flags = {**setting.flags, "deals": "none"}
+    match = load_match(setting.file, [*bots, *house], flags, is_rehearsal=True)
+    around = Surroundings.of(match)
+    wanting = [
+        Bot(
+            replace(bot.who, is_house=at >= len(bots)),
+            _wanting_snapshot(bot.files, around),
+            bot.terms,
+        )
+        for at, bot in enumerate(match.bots)
     ]
     on_fault = "forfeit" if match.on_fault == "stop" else match.on_fault
-    return replace(match, bots=_named_apart(found), anchor=None, on_fault=on_fault)
-
-
-def _loaded(
-    bots: Sequence[str], commits: dict[int, Commit], copies: dict[int, Checkout], setting: Setting
-) -> tuple[Match, tuple[Bot, ...]]:
-    """The match, and its bots with their snapshots.
-
-    A commit gets the terms that the match file sets for its folder as it is today.
-    """
-    words, likes = list(bots), list(bots)
-    for at, copy in copies.items():
-        variables = [f"{n}={shlex.quote(v)}" for n, v in split_variables(bots[at])[0].items()]
-        words[at] = (
-            " ".join([*variables, shlex.quote(str(copy.bot))]) if variables else str(copy.bot)
-        )
-        likes[at] = str(commits[at].place)
-    flags = {**setting.flags, "deals": "none"}
-    match = load_match(setting.file, words, flags, is_rehearsal=True, terms_like=likes)
-    loaded = list(match.bots)
-    for at, copy in copies.items():
-        if copy.folder:
-            command = (f"./{copy.bot.relative_to(copy.folder)}",)
-            loaded[at] = loaded[at].with_files(
-                replace(loaded[at].files, dir=str(copy.folder), command=command)
-            )
-    around = Surroundings.of(match := replace(match, bots=tuple(loaded)))
-    private = [
-        str(copy.top / Path(path).relative_to(commits[at].repository))
-        for at, copy in copies.items()
-        for path in around.private
-        if Path(path).is_relative_to(commits[at].repository)
-    ]
-    around = replace(around, private=(*around.private, *private))
-    wanting = [bot.with_files(_wanting_snapshot(bot.files, around)) for bot in loaded]
-    return match, require_snapshots(wanting, around)
+    return replace(match, bots=require_snapshots(wanting, around), anchor=None, on_fault=on_fault)
 
 
 def _wanting_snapshot(files: Files, around: Surroundings) -> Files:
     """A bare command runs in the working folder, so a snapshot may not hold what it names."""
-    if files.dir and not files.origin:
+    if files.dir and not (files.origin or files.snapshot):
         folder, others = files.dir, around.not_own(files.dir)
         named = [
             word for word in files.command if word and os.path.exists(os.path.join(folder, word))
@@ -220,20 +149,3 @@ def _wanting_snapshot(files: Files, around: Surroundings) -> Files:
                 note = f"it plays in place, since a snapshot would lack {word}; leave it as it is"
                 return replace(files, wants_snapshot=False, notes=(*files.notes, note))
     return replace(files, wants_snapshot=True)
-
-
-def _at(commit: Commit, copy: Checkout, bot: Bot) -> Bot:
-    """Its folder is one that does not exist, so that `resume` never takes it for today's files."""
-    name = name_from_file(f"{name_of_entry(commit.place)}@{commit.ref}")
-    folder = f"{commit.place}@{commit.ref.replace('/', '-')}"
-    notes = (f"it is commit {copy.short_hash}", *bot.files.notes)
-    return bot.named(name).with_files(replace(bot.files, dir=folder, origin=None, notes=notes))
-
-
-def _named_apart(bots: Sequence[Bot]) -> tuple[Bot, ...]:
-    named: dict[str, Bot] = {}
-    for bot in bots:
-        names = (f"{bot.name}-{repeat}" if repeat > 1 else bot.name for repeat in count(1))
-        name = next(each for each in names if each not in named)
-        named[name] = bot.named(name)
-    return tuple(named.values())

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from time import monotonic
 
 from arbiter.sdk import View
+from sample_bots.effort import CUT_SHORT
 from sample_bots.expert.bidding import Appraiser, likely_bid
 from sample_bots.expert.race import Trial, race
 from sample_bots.expert.trials import Trials
@@ -39,9 +40,10 @@ class Expert:
         self, view: View, likely: str, moves: Sequence[str], trial: Trial, deadline: float
     ) -> str:
         ordered = [likely, *[move for move in moves if move != likely]]
-        move, chance, simulations = race(ordered, trial, self._simulations, deadline)
-        if simulations:
-            view.info(f"{chance:.0%} to win, from {simulations} simulations")
+        move, chance, simulations, is_cut = race(ordered, trial, self._simulations, deadline)
+        if simulations or is_cut:
+            found = f"{chance:.0%} to win, from " if simulations else ""
+            view.info(f"{found}{simulations} simulations{f': {CUT_SHORT}' * is_cut}")
         return move
 
 

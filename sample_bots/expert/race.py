@@ -24,13 +24,16 @@ class Verdict(NamedTuple):
     move: str
     chance: float
     simulations: int
+    is_cut_short: bool
 
 
 def race(moves: Sequence[str], trial: Trial, simulations: int, deadline: float) -> Verdict:
     """The best move. In a tie, or if there is no time for a trial, the earliest in `moves` wins."""
     results: dict[str, list[float]] = {move: [] for move in moves}
-    guesses = spent = 0
-    while len(results) > 1 and spent + len(results) <= simulations and monotonic() < deadline:
+    guesses, spent, is_late = 0, 0, False
+    while len(results) > 1 and spent + len(results) <= simulations:
+        if is_late := monotonic() >= deadline:
+            break
         for chances, chance in zip(results.values(), trial(list(results)), strict=True):
             chances.append(chance)
         guesses += 1
@@ -43,7 +46,7 @@ def race(moves: Sequence[str], trial: Trial, simulations: int, deadline: float) 
                 if chances is best or _may_catch_up(chances, best)
             }
     move = max(results, key=lambda move: sum(results[move]))
-    return Verdict(move, sum(results[move]) / max(guesses, 1), spent)
+    return Verdict(move, sum(results[move]) / max(guesses, 1), spent, is_late)
 
 
 def _may_catch_up(chances: list[float], best: list[float]) -> bool:

@@ -10,6 +10,7 @@ import pytest
 
 from arbiter.errors import InputError
 from arbiter.workshop.experiments import Setting, match_to_tune
+from arbiter.workshop.parameters import read_parameters
 from benchmarks.tuning import OPTIMUM, START, parameter_flags, write_bot
 from tests.support import (
     ARBITER,
@@ -209,17 +210,17 @@ def test_a_bot_that_cannot_start_is_reported_once(tmp_path):
 )
 def test_a_bad_parameter_is_explained(parameters, message):
     with pytest.raises(InputError, match=f"^--param.*{message}"):
-        match_to_tune("greedy", parameters, False, Setting(None, {}))
+        match_to_tune("greedy", read_parameters(parameters), False, Setting(None, {}))
 
 
 def test_too_few_games_and_a_rebuild_without_a_build_are_refused():
     with pytest.raises(InputError, match="--games must be at least 100"):
-        match_to_tune("greedy", ["X=1:0:2"], False, Setting(None, {"games": "99"}))
+        match_to_tune("greedy", read_parameters(["X=1:0:2"]), False, Setting(None, {"games": "99"}))
     with pytest.raises(InputError, match="--rebuild needs a bot with a build"):
-        match_to_tune("greedy", ["X=1:0:2"], True, Setting(None, {}))
+        match_to_tune("greedy", read_parameters(["X=1:0:2"]), True, Setting(None, {}))
 
 
 def test_only_three_whole_numbers_mean_an_integer():
     words = ["A=1:-2:+3", "B=1.0:0:2", "C=1:0:1e3", "D=0:\N{MINUS SIGN}1:1"]
-    match = match_to_tune("greedy", words, False, Setting(None, {}))
+    match = match_to_tune("greedy", read_parameters(words), False, Setting(None, {}))
     assert match.bots[0].files.env == {"A": "1", "B": "1.0", "C": "1.0", "D": "0"}

@@ -4,17 +4,17 @@ The standard library only reads. Every file is written here, and links are made 
 file can be written through one.
 """
 
+import calendar
 import errno
+import filecmp
 import gzip
 import io
-import lzma
 import os
 import re
 import shutil
 import stat
 import tarfile
 import zipfile
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -23,16 +23,13 @@ from typing import IO
 
 from arbiter.entries.contents import MAX_FILES, MAX_MIB, Allowance, is_litter
 from arbiter.entries.intake.kinds import kind_of, suffix_of
-from arbiter.errors import EntryError
+from arbiter.errors import ArbiterError, EntryError
 from arbiter.text import listed
 
-_DAMAGE = (
-    zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, ValueError,
-    OSError, RecursionError,
-)  # fmt: skip
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 _ENCRYPTED = 0x1
 _LONGEST_LINK = 4096
+_LATEST_TIME = 2**32
 _LONGEST_PATH = 1000  # so that there is room for it in the store and in the run folder
 _HEADER_BYTES = 4096  # what a tar file may spend on the name and padding of one file
 _AGAIN = "Pack it again as a plain .zip or .tar.gz"
@@ -47,14 +44,17 @@ def unpack(archive: Path, shown: str, target: Path, allowance: Allowance) -> lis
     try:
         with archive.open("rb") as file:
             _read(file, folder)
-    except NotImplementedError as error:
-        problem = f"is packed in a way that can't be read ({error})"
-        raise EntryError(f"{shown} {problem}. {_AGAIN}") from None
-    except _DAMAGE as error:
+    except (ArbiterError, MemoryError):
+        raise
+    except Exception as error:  # each compression, in each version of Python, has errors of its own
         if getattr(error, "errno", None) in _DISK_FULL:
             raise
-        raise EntryError(f"{shown} is damaged or cut short ({error}). {_AGAIN}") from None
-    return folder.make_links()
+        is_unknown = type(error) in (NotImplementedError, RuntimeError)
+        problem = (
+            "is packed in a way that can't be read" if is_unknown else "is damaged or cut short"
+        )
+        raise EntryError(f"{shown} {problem} ({error}). {_AGAIN}") from None
+    return [*folder.make_links(), *folder.note_on_repeats()]
 
 
 def _read(file: io.BufferedReader, folder: "_Folder") -> None:
@@ -92,7 +92,13 @@ def _read_zip(file: IO[bytes], folder: "_Folder") -> None:
                 with archive.open(member) as link:
                     folder.links[path] = os.fsdecode(link.read(_LONGEST_LINK))
             else:
-                folder.add(path, partial(archive.open, member))
+                folder.add(path, partial(archive.open, member), _time_of(member))
+
+
+def _time_of(member: zipfile.ZipInfo) -> float:
+    """Only the order of the files matters, so the time zone does not."""
+    year, month, *rest = member.date_time
+    return calendar.timegm((year, min(12, max(1, month)), *rest))
 
 
 def _read_tar(file: io.BufferedIOBase, folder: "_Folder") -> None:
@@ -106,10 +112,11 @@ def _read_tar(file: io.BufferedIOBase, folder: "_Folder") -> None:
             elif member.issym():
                 folder.links[path] = member.linkname
             elif member.islnk() and (first := folder.place(member.linkname, 0)):
-                folder.allowance.take(first.stat().st_size)
-                folder.add(path, partial(io.FileIO, first))
+                if first != path:  # tar writes a file that is named twice as a link to itself
+                    folder.allowance.take(first.stat().st_size)
+                    folder.add(path, partial(io.FileIO, first), member.mtime)
             elif member.isfile():
-                folder.add(path, partial(archive.extractfile, member))
+                folder.add(path, partial(archive.extractfile, member), member.mtime)
     while stream.read(2**16):  # gzip checks its sum only at the very end
         pass
 
@@ -137,6 +144,8 @@ class _Folder:
     def __init__(self, root: Path, shown: str, allowance: Allowance) -> None:
         self._root, self.shown, self.allowance = root, shown, allowance
         self.links: dict[Path, str] = {}
+        self._times: dict[Path, float] = {}
+        self._repeats: set[Path] = set()
 
     def place(self, name: str, size: int) -> Path | None:
         """Count a member, and return its path; None for litter."""
@@ -151,18 +160,39 @@ class _Folder:
             )
         return self._root.joinpath(*parts) if parts and not any(map(is_litter, parts)) else None
 
-    def add(self, path: Path, open_content: Callable[[], IO[bytes] | None] | None) -> None:
+    def add(
+        self, path: Path, open_content: Callable[[], IO[bytes] | None] | None, time: float = 0
+    ) -> None:
         """A file, or with no content a folder."""
         try:
             (path.parent if open_content else path).mkdir(parents=True, exist_ok=True)
             if open_content and (content := open_content()):
-                with content, path.open("wb") as file:
-                    shutil.copyfileobj(content, file)
+                with content:
+                    self._write(path, content, min(max(0, time), _LATEST_TIME))
         except OSError as error:
             if error.errno in (None, *_DISK_FULL):
                 raise
             name = str(path.relative_to(self._root))[:200]
             raise EntryError(f"{self.shown}: can't unpack `{name}`: {error.strerror}") from None
+
+    def _write(self, path: Path, content: IO[bytes], time: float) -> None:
+        """Of two files with one path, the newer is kept, or else the later."""
+        new = self._root.with_name("repeated") if path in self._times else path
+        with new.open("wb") as file:
+            shutil.copyfileobj(content, file)
+        os.utime(new, (time, time))
+        if new != path and not filecmp.cmp(new, path, shallow=False):
+            self._repeats.add(path)
+        if time >= self._times.get(path, 0):
+            self._times[path] = time
+            new.replace(path)
+
+    def note_on_repeats(self) -> list[str]:
+        names = listed(sorted(str(path.relative_to(self._root)) for path in self._repeats))
+        note = (
+            f"the archive holds {names} more than once, with different contents; the newest is used"
+        )
+        return [note] if self._repeats else []
 
     def make_links(self) -> list[str]:
         """Returns a note if some were left out."""

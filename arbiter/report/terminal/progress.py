@@ -1,8 +1,8 @@
-"""The progress bar of a run. It appears only on a terminal."""
+"""The progress of a run: a bar on a terminal, and elsewhere a line now and then."""
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from time import monotonic
 
 from arbiter.formats.base import Gauge
@@ -13,12 +13,13 @@ from arbiter.tournament.observer import Progress
 _GAUGE_WIDTH = 13
 _LEAST_BAR = 3  # with the space on each side
 _REDRAW_SECONDS = 0.1
+_FIRST_LINE_SECONDS, _LONGEST_SILENCE_SECONDS = 20, 300
 
 
 @contextmanager
-def progress_display(title: str, may_stop_early: bool) -> Iterator[Progress]:
+def progress_display(title: str, may_stop_early: bool, unit: str = "games") -> Iterator[Progress]:
     if not sys.stderr.isatty():
-        yield lambda forecast, gauge: None
+        yield _in_lines(title, may_stop_early, unit)
         return
 
     from rich import progress
@@ -47,7 +48,7 @@ def progress_display(title: str, may_stop_early: bool) -> Iterator[Progress]:
             description=label,
             total=forecast.total_games,
             completed=forecast.games,
-            figures=figures(forecast, may_stop_early, room),
+            figures=figures(forecast, may_stop_early, room, unit),
         )
         if monotonic() >= redraw_due:
             redraw_due = monotonic() + _REDRAW_SECONDS
@@ -57,11 +58,29 @@ def progress_display(title: str, may_stop_early: bool) -> Iterator[Progress]:
         yield show
 
 
+def _in_lines(title: str, may_stop_early: bool, unit: str) -> Progress:
+    pause = _FIRST_LINE_SECONDS
+    due = monotonic() + pause
+
+    def show(forecast: Forecast, gauge: Gauge | None) -> None:
+        nonlocal pause, due
+        if monotonic() >= due:
+            pause = min(2 * pause, _LONGEST_SILENCE_SECONDS)
+            due, state = monotonic() + pause, figures(forecast, may_stop_early, 100, unit)
+            with suppress(OSError):
+                print(
+                    printable(f"{title}: {state} {_drawn(gauge) if gauge else ''}".strip()),
+                    file=sys.stderr,
+                )
+
+    return show
+
+
 @contextmanager
-def count_display(title: str) -> Iterator[Callable[[int, int], None]]:
+def count_display(title: str, unit: str = "games") -> Iterator[Callable[[int, int], None]]:
     """For work on games that are already played. It is told how many are done, of how many."""
     began = monotonic()
-    with progress_display(title, may_stop_early=False) as show:
+    with progress_display(title, False, unit) as show:
 
         def count(done: int, total: int) -> None:
             left = (monotonic() - began) * (total - done) / done if done else None
@@ -70,9 +89,9 @@ def count_display(title: str) -> Iterator[Callable[[int, int], None]]:
         yield count
 
 
-def figures(forecast: Forecast, may_stop_early: bool, room: int) -> str:
+def figures(forecast: Forecast, may_stop_early: bool, room: int, unit: str = "games") -> str:
     """The fullest wording that fits into so many columns."""
-    games = f"{forecast.games:,}/{forecast.total_games:,} games"
+    games = f"{forecast.games:,}/{forecast.total_games:,} {unit}"
     left = brief = f"{_clock(forecast.seconds_left)} left"
     if may_stop_early:
         left, brief = f"{left} at most", f"<{left}"

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from arbiter.report.terminal.console import console, print_table
 from arbiter.report.verdict import (
+    cut_short_sentence,
     dropped_sentence,
     entrants_with_notes,
     lead_sentence,
@@ -68,7 +69,7 @@ def print_standings(standings: Standings) -> None:
         match.anchor or house or standings.is_league
     ):
         out.print(printable(f"Ratings are in Elo, {zero_of_ratings(standings)}."))
-    sentences = (sides_sentence, placed_sentence, lead_sentence, verdict)
+    sentences = (sides_sentence, cut_short_sentence, placed_sentence, lead_sentence, verdict)
     for sentence in filter(None, (each(standings) for each in sentences)):
         out.print(printable(sentence))
 

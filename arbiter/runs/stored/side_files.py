@@ -154,6 +154,6 @@ class Reviews(SideFile):
 def editing(folder: Path) -> Iterator[None]:
     """Be the only one to change the side files. Read them again inside this block."""
     with writing(folder / _LOCK):
-        (folder / _LOCK).touch()
+        (folder / _LOCK).open("a").close()
     with flocked(folder / _LOCK, fcntl.LOCK_EX):
         yield

@@ -6,6 +6,8 @@ from collections.abc import Awaitable, Callable
 from typing import cast
 from urllib.parse import unquote, urlsplit
 
+from anyio import CapacityLimiter
+from anyio.to_thread import run_sync
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
@@ -28,12 +30,20 @@ ROUTES = [
 
 _HEADERS = HEADERS | {"Referrer-Policy": "no-referrer"}
 _LARGEST_BODY = 2**16
+_READING_THREADS, _WRITING_THREADS = 4, 16
 _OWN_PAGE_HEADER = "x-requested-with"
 
 
 def make_app(desk: Desk) -> ASGIApp:
+    # Readers have few threads, since more would only slow each other. No upload waits for them.
+    readers, writers = CapacityLimiter(_READING_THREADS), CapacityLimiter(_WRITING_THREADS)
     routes = [
-        Route(path, _guarded(desk, *rest), methods=[method]) for method, path, *rest in ROUTES
+        Route(
+            path,
+            _guarded(desk, access, handler, readers if method == "GET" else writers),
+            methods=[method],
+        )
+        for method, path, access, handler in ROUTES
     ]
     app = Starlette(routes=routes, exception_handlers={HTTPException: _no_route, 500: _our_fault})
     app.router.redirect_slashes = False
@@ -51,7 +61,7 @@ def make_app(desk: Desk) -> ASGIApp:
 
 
 def _guarded(
-    desk: Desk, access: Access, handler: Handler
+    desk: Desk, access: Access, handler: Handler, threads: CapacityLimiter
 ) -> Callable[[Request], Awaitable[Response]]:
     def answer_in_thread(request: Request, body: bytes) -> Response:
         return cast(Response, handler(_admitted(desk, request, access, body)))
@@ -62,7 +72,7 @@ def _guarded(
                 response = await handler(await run_in_threadpool(_admitted, desk, request, access))
             else:
                 body = b"".join([each async for each in limited(request, _LARGEST_BODY)])
-                response = await run_in_threadpool(answer_in_thread, request, body)
+                response = await run_sync(answer_in_thread, request, body, limiter=threads)
         except (RefusalError, ClientDisconnect, InputError, HostError, OSError) as error:
             response = _refusal(desk, error)
         response.headers.update(_HEADERS)

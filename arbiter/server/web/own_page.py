@@ -58,7 +58,7 @@ def entrant_values(visit: Visit, entrant: str) -> dict[str, Any]:
     return {
         "entrant": entrant,
         "alias": state.aliases.get(entrant) or visit.who.alias,
-        "people": _people_by_entrant(visit).get(entrant, []),
+        "people": _people_by_entrant(visit, entrant).get(entrant, []),
         "is_own": visit.who.entrant == entrant,
         "barred": state.why_barred(entrant),
         "deadline": deadline and deadline.isoformat(),
@@ -143,10 +143,10 @@ def staff_values(visit: Visit) -> dict[str, Any]:
     }
 
 
-def _people_by_entrant(visit: Visit) -> dict[str, list[Person]]:
+def _people_by_entrant(visit: Visit, only: str | None = None) -> dict[str, list[Person]]:
     state, people = visit.desk.contest.now(), dict[str, list[Person]]()
     for person in (
-        *(listed_person(k, state) for k in state.people),
+        *(listed_person(k, state) for k, (_, of) in state.people.items() if only in (None, of)),
         *visit.desk.accounts.unlisted(),
     ):
         people.setdefault(person.entrant or "", []).append(person)
