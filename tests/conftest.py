@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 from arbiter.cli.common import load_numpy
 from tests.warm_start import run_warm
 
-pytest_plugins = ["tests.tiers", "tests.web.browsers"]
+pytest_plugins = ["tests.tiers", "tests.web.browsers", "tests.web.windows"]
 
 load_numpy()  # with more threads, the simulations take three times as long on a busy machine
 

@@ -10,7 +10,7 @@ import pytest
 
 from tests import support
 
-SLOW_FIXTURES = {"browser", "bubblewrap", "cluster", "firefox"}
+SLOW_FIXTURES = {"browser", "bubblewrap", "cluster", "firefox", "window"}
 SLOW_FILES = {"tests/league/test_course.py", "tests/league/test_playing.py"}
 
 

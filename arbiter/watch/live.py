@@ -24,6 +24,7 @@ from arbiter.views.audience import Audience
 from arbiter.views.run import Views
 from arbiter.watch import status
 from arbiter.watch.renewal import Renewal
+from arbiter.watch.revision import revision_of
 
 _LEAST_SECONDS = 1.0
 _SECONDS_PER_SECOND_OF_WORK = 10
@@ -75,10 +76,11 @@ class LiveSite:
 
     def _take_snapshot(self, folder: Path) -> None:
         warnings: list[str] = []
+        revision = revision_of(folder)
         with reading(folder, warnings.append) as run:
             is_same = self._stored is not None and _is_later_state(self._stored, run.folder)
             name = self.edition.run if is_same else secrets.token_hex(8)
-            edition = Edition(name, self.edition.number + 1)
+            edition = Edition(name, self.edition.number + 1, revision=revision)
             view = Views(run, self._exclude).of(self._audience)
             site = Site(view, all_replays=True, edition=edition)
         if STILL_PLAYING not in warnings:  # missing games are normal while a run is being played

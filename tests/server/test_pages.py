@@ -105,3 +105,24 @@ def test_joining_and_the_staffs_page(contest, page):
     page.click("#entrants a >> text=Di Dunn")
     expect(page.locator("#glance time")).to_contain_text("2099")
     expect(page.locator("#upload")).to_have_count(0)
+
+
+@pytest.fixture(scope="module")
+def full_pages(contest):
+    """An entrant with two versions, a rejected entry, games and a practice; and staff."""
+    contest.invite("--staff", "Lee")
+    for source in (bot("one"), bot("two"), BROKEN):
+        contest.upload("Di", source, "my-final-submission.sh")
+    contest.first_game("Di")
+    contest.practise("Di", against=["greedy"], games=2)
+
+
+def test_the_pages_at_every_width(contest, full_pages, window):
+    for url, ready in [
+        (f"{contest.url}signin.html", "#signing"),
+        (contest.link("Di"), "#practices li"),
+        (contest.link("Lee"), "#entrants"),
+    ]:
+        window.open(url, ready)
+        assert window.faults() == {}, ready
+    window.leave()

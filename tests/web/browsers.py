@@ -70,6 +70,7 @@ def firefox():
     options = FirefoxOptions()
     options.binary_location = shutil.which(program)
     options.add_argument("-headless")
+    options.enable_bidi = True  # only that can make a page as narrow as a phone
     with Firefox(options, FirefoxService(shutil.which("geckodriver"))) as driver:
         yield driver
 

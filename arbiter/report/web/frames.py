@@ -133,7 +133,7 @@ class _Table:
     def _deal(self, game: SeenGame) -> None:
         seats = range(game.players)
         self._set(hand=game.hand_number, dealer=game.dealer, pitcher=None, trump=None)
-        self._set(winning=None, taker=None, scored=False)
+        self._set(winning=None, taker=None, scored=False, thrownIn=False)
         self._set_lists(
             cards=[self._held(game, seat) for seat in seats],
             bids=[None for _ in seats],
@@ -176,9 +176,12 @@ class _Table:
             case events.HandEnded(scores):
                 self._set_lists(scores=scores)
                 if game.last_hand.made is None:
+                    self._set(thrownIn=True)
                     return ["All pass, so the hand is thrown in."]
                 return [bid_story(game.last_hand, self.sides)]
             case events.SeatFaulted(seat):
+                for side in sorted(game.forfeited):
+                    self._set_item("forfeits", side, True)
                 if not game.places:  # or else the ending tells it
                     return [fault_story(game, seat, self.names, self.sides)]
             case events.GameEnded(places):

@@ -12,6 +12,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from arbiter import __version__
+from arbiter.match.model import Match
 from arbiter.report.web import charts
 from arbiter.report.wording import chance, change_sentence, milliseconds, signed, update_sentence
 from arbiter.rules.scoring import POINT_NAMES
@@ -70,6 +71,11 @@ def _with_code(sentence: str) -> Markup:
     return Markup().join(code.format(part) if at % 2 else part for at, part in enumerate(parts))
 
 
+def _bot_key(bot: int, match: Match) -> str:
+    """What stands for a bot in games.html#bot=: its number, unless that is some bot's name."""
+    return match.bots[bot].name if match.bots_named(str(bot + 1)) else str(bot + 1)
+
+
 @cache
 def _environment(package: str) -> Environment:
     environment = Environment(
@@ -83,6 +89,7 @@ def _environment(package: str) -> Environment:
     )
     environment.globals.update(arbiter_version=__version__, charts=charts, point_names=POINT_NAMES)
     environment.filters.update(
+        bot_key=_bot_key,
         chance=chance,
         change_sentence=change_sentence,
         command=shlex.join,

@@ -61,6 +61,8 @@ class Edition(NamedTuple):
     number: int
     is_contest: bool = False
     """Whether a contest's server has it, where each entrant has a page of their own."""
+    revision: int = 0
+    """It changes with a review or a ruling, after which an open replay is loaded again."""
 
 
 _short_names = lru_cache(maxsize=1)(short_names)  # the sites of all entrants have the same names

@@ -59,9 +59,8 @@ def status(visit: Visit) -> Response:
     state = "resting" if reading.standings.complete else "playing"
     if not is_locked(desk.contest.path):
         state = "finished" if reading.standings.is_over else "stopped"
-    return json_answer(
-        {"state": state, "run": reading.edition.run, "number": number, "pause_ms": desk.pause_ms()}
-    )
+    edition = {"run": reading.edition.run, "number": number, "revision": reading.edition.revision}
+    return json_answer({"state": state, **edition, "pause_ms": desk.pause_ms()})
 
 
 @routes.add("GET", f"/{SIGN_IN_PAGE}", "anyone")

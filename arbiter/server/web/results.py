@@ -17,6 +17,7 @@ from arbiter.transcript.writer import gzipped
 from arbiter.views.audience import PUBLIC, entrant_audience
 from arbiter.views.run import RunView, Views
 from arbiter.watch.renewal import Renewal
+from arbiter.watch.revision import revision_of
 
 MOST_LISTED = 1000
 _REST_PER_SECOND_OF_WORK = 5
@@ -96,8 +97,10 @@ class LiveResults:
 
     def _read(self) -> None:
         began, work, stamps = time.monotonic(), time.thread_time(), self._stamps_now()
+        revision = revision_of(self._league)
         run, self._number = Run.open(self._league), self._number + 1
-        self._reading = Reading(run, Edition(self._name, self._number, is_contest=True))
+        edition = Edition(self._name, self._number, is_contest=True, revision=revision)
+        self._reading = Reading(run, edition)
         # If these are other files than before, the stamps differ, and we read once more.
         plain = [path for each in run.rounds_in_doubt() for path in run.folder.transcripts_of(each)]
         self._open_transcripts, self._stamps = [*plain, *map(gzipped, plain)], stamps

@@ -22,8 +22,7 @@
   const filters = () => Object.fromEntries([...form.elements].map((e) => [e.name, e.value]));
   const sideOf = (game, seat) => seat % game.bots.length;
 
-  function matches(game, wanted) {
-    const bot = wanted.bot - 1;
+  function matches(game, wanted, bot) {
     const isOwn = (side) => !wanted.bot || game.bots[side] === bot;
     if (wanted.bot && !game.bots.includes(bot)) return false;
     if (wanted.replay && !game.replay) return false;
@@ -74,7 +73,8 @@
     }
     if (!list) return;
     const wanted = filters();
-    const found = games.filter((game) => matches(game, wanted));
+    const bot = Number(form.elements.bot.selectedOptions[0]?.dataset.bot);
+    const found = games.filter((game) => matches(game, wanted, bot));
     const pages = Math.max(1, Math.ceil(found.length / PAGE_SIZE));
     if (page > pages) problems.push(`The list has no page ${page}, so this is its last.`);
     page = Math.min(page, pages);
@@ -82,7 +82,7 @@
     const absent = NUMBERS.filter(isAbsent).map((key) => `This report has no ${key} ${wanted[key]}.`);
     drawNotice([...problems, ...absent]);
     const first = (page - 1) * PAGE_SIZE;
-    fill(byId("games"), found.slice(first, first + PAGE_SIZE).map((game) => row(game, wanted.bot - 1)));
+    fill(byId("games"), found.slice(first, first + PAGE_SIZE).map((game) => row(game, bot)));
     const where = pages > 1 ? `page ${figure(page)} of ${figure(pages)}` : "";
     const count = `${figure(found.length)} of ${figure(games.length)} ${games.length === 1 ? "game" : "games"}`;
     byId("count").textContent = where ? `${count}, ${where}` : count;
@@ -105,9 +105,9 @@
   function setFilter(field, text) {
     const { name, options } = field;
     const choices = [...(options ?? [])];
-    // In a league, alice stands for her latest version.
+    // A name comes before a number. In a league, alice stands for her latest version.
     const isNamed = (each) => [each.text, each.text.replace(/@[0-9]+$/, "")].includes(text);
-    const choice = choices.find((each) => each.value === text) ?? choices.findLast(isNamed);
+    const choice = choices.findLast(isNamed) ?? choices.find((each) => each.value === text);
     const isUsable = options ? choice : wholeNumber(text) > 0;
     field.value = isUsable ? (choice?.value ?? text) : "";
     if (text && !isUsable) return `This report has no ${name} ${quoted(text)}, so that filter is not used.`;
@@ -135,7 +135,9 @@
     button.addEventListener("click", () => {
       if (button.getAttribute("aria-disabled") !== "false") return;
       turnTo(page + Number(button.dataset.turn));
-      if (button.closest("#pager-below")) byId("pager-above").scrollIntoView();
+      if (!button.closest("#pager-below")) return;
+      byId("pager-above").scrollIntoView();
+      byId("pager-above").querySelector(`[data-turn="${button.dataset.turn}"]`).focus();
     });
   }
   window.addEventListener("hashchange", followAddress);

@@ -10,6 +10,7 @@
     note: "The server does not answer, so this page may be out of date. The run itself may still be going.",
   };
   let edition = Number(document.currentScript.dataset.edition);
+  let revision = Number(document.currentScript.dataset.revision);
   let isRenewing = false;
   let wasLost = false;
   let pauseMs = 1000; // a busy server asks for more
@@ -35,9 +36,9 @@
     isRenewing = true;
     try {
       await renewParts();
-      edition = latest;
-      wasLost = false;
-      document.dispatchEvent(new Event("renewed"));
+      const isRevised = wasLost || latest.revision !== revision;
+      [edition, revision, wasLost] = [latest.number, latest.revision, false];
+      document.dispatchEvent(new CustomEvent("renewed", { detail: { isRevised } }));
     } catch (error) {
       // The server answers, but has no such page now, as when its bot was disqualified.
       if (!(error instanceof TypeError)) location.reload();
@@ -64,7 +65,7 @@
       drawStatus(status);
       pauseMs = status.pause_ms ?? pauseMs;
       // Not awaited: a large page may take long, and the status must not wait for it.
-      if (!isRenewing && (wasLost || status.number !== edition)) renew(status.number);
+      if (!isRenewing && (wasLost || status.number !== edition)) renew(status);
     }
   }
 

@@ -12,6 +12,7 @@ function drawScores(replay, state, view) {
       {},
       replay.sides.length < replay.seats.length && make(`span.team.team-${index}`, {}, "ABC"[index]),
       drawShort(replay.shortSides[index], name),
+      state.forfeits?.[index] && make("span.tag.bad", {}, "forfeit"),
       state.places && make(state.places[index] === 1 ? "span.tag.good" : "span.tag", {}, ordinal(state.places[index])),
       make("b.score", {}, state.scores[index]),
     );
@@ -58,17 +59,27 @@ function drawRemarks(replay, remarks, view, named = false) {
     );
 }
 
+/** The judge's choice, if this view may see it. Of equal options, it is the one that was played. */
+function bestOption({ values, seat, move }, view) {
+  if (!values || (view !== null && view !== seat)) return null;
+  const [[first, most]] = values;
+  return new Map(values).get(move) === most ? move : first;
+}
+
 /** The judge's chance to win after each option, the best first. */
 function drawValues(step, state, view) {
-  if (!step.values || (view !== null && view !== step.seat)) return null;
-  const value = ([option, chance]) =>
-    make(
-      option === step.move ? "b.value.chosen" : "span.value",
+  const best = bestOption(step, view);
+  if (best === null) return null;
+  const value = ([option, chance]) => {
+    const marks = [option === best && "best", option === step.move && "played"].filter(Boolean);
+    return make(
+      option === best ? "b.value.better" : "span.value",
       {},
       state.trump ? drawCard(option, "pip") : option === "pass" ? "pass:" : `bid ${option}:`,
       ` ${(100 * chance).toFixed(1)}%`,
-      option === step.move && " (played)",
+      marks.length > 0 && ` (${marks.join(", ")})`,
     );
+  };
   return make("div.judge", {}, make("small", {}, "judge: to win"), step.values.map(value));
 }
 

@@ -9,6 +9,7 @@ const SUITS = {
 };
 const RANK_NAMES = { T: "10", J: "jack", Q: "queen", K: "king", A: "ace" };
 const FACE_DOWN = "??";
+const LONG_WORD = /[^\s…-]{11}/; // in bold type it would not fit on a small plate
 
 /** A card, drawn whole ("card") or as a word in a line ("pip"). */
 function drawCard(card, shape, marks = {}) {
@@ -25,11 +26,12 @@ function drawCard(card, shape, marks = {}) {
   );
 }
 
-function drawSeat(replay, state, seat, isOpen) {
+function drawSeat(replay, state, seat, isOpen, best) {
   const held = state.cards[seat].split(" ").filter(Boolean);
   const cards = held.map((card) =>
     drawCard(isOpen ? card : FACE_DOWN, "card", {
       trump: card[1] === state.trump,
+      better: card === best,
       barred: seat === state.turn && state.legal && !state.legal.includes(card),
     }),
   );
@@ -51,7 +53,7 @@ function drawSeat(replay, state, seat, isOpen) {
   return [
     make("div.held", {}, cards),
     make(
-      "div.plate",
+      LONG_WORD.test(replay.shortBots[seat]) ? "div.plate.long-word" : "div.plate",
       {},
       make("span.number", { title: "Seat" }, `seat ${seat}`),
       hasPartners && make(`span.team.team-${side}`, { title: "Side" }, "ABC"[side]),
@@ -62,6 +64,13 @@ function drawSeat(replay, state, seat, isOpen) {
   ];
 }
 
+function stageOf(state) {
+  if (state.trump) return "trump";
+  if (state.thrownIn) return "thrown in";
+  if (state.places) return "ended";
+  return state.pitcher === null ? "bidding" : "to lead";
+}
+
 function drawCentre(state) {
   const suit = SUITS[state.trump];
   return make(
@@ -69,12 +78,13 @@ function drawCentre(state) {
     { id: "trump", "data-trump": state.trump },
     make("span.arrow", { "aria-hidden": "true" }),
     suit && make(`span.sign.suit-${state.trump}`, { role: "img", "aria-label": suit.name }, suit.sign),
-    make("small", {}, suit ? "trump" : state.pitcher === null ? "bidding" : "to lead"),
+    make("small", {}, stageOf(state)),
   );
 }
 
-/** `view` is the seat whose eyes are used, or null for all cards open. It sits at the bottom. */
-function drawTable(replay, state, view) {
+/** `view` is the seat whose eyes are used, or null for all cards open. It sits at the bottom.
+ * `best` is the judge's choice for the last move, which is marked if it is still in a hand. */
+function drawTable(replay, state, view, best) {
   const players = replay.seats.length;
   const parts = replay.seats.flatMap((name, seat) => {
     const spot = `spot-${(seat - Math.max(view ?? 0, 0) + players) % players}`;
@@ -83,7 +93,7 @@ function drawTable(replay, state, view) {
       make(
         `div.seat.${spot}${seat === state.turn ? ".turn" : ""}`,
         { id: `seat-${seat}`, role: "group", "aria-label": `Seat ${seat}, ${name}` },
-        drawSeat(replay, state, seat, view === null || view === seat),
+        drawSeat(replay, state, seat, view === null || view === seat, best),
       ),
       make(
         `div.played.${spot}`,

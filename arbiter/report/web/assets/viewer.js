@@ -33,7 +33,7 @@
 
   function draw() {
     const state = replay.stateAt(index);
-    drawTable(replay, state, view);
+    drawTable(replay, state, view, bestOption(replay.steps[index], view));
     drawScores(replay, state, view);
     drawPoints(replay, state);
     drawCaption(replay, index, view);
@@ -127,18 +127,20 @@
   }
 
   /** A script that fails to load gives no reason, so ask the list of games. */
-  async function whyMissing(text) {
+  async function whyMissing(text, wasOpen = false) {
     const game = wholeNumber(text);
     if (!game) return text ? `This report has no game ${quoted(text)}.` : "The address names no game.";
     const list = await load("game-list.js").catch(() => null);
     if (!list) return `Game ${game} could not be loaded, because the report can't be reached.`;
     const row = list.games.find(([number]) => number === game);
+    if (!row && wasOpen) return `Game ${game} is no longer in these results. One of its bots may have been disqualified.`;
     if (!row) return `This report has no game ${game}.`;
     const hasReplay = row[7];
     return hasReplay ? `The file of game ${game} could not be loaded.` : `This report has no replay of game ${game}.`;
   }
 
   function showMissing(why) {
+    setAutoplay(false);
     replay = null;
     drawNotice([]);
     byId("viewer").hidden = true;
@@ -172,12 +174,17 @@
     draw();
   }
 
-  /** A game never changes, but more of its board's rotations may have been played. */
-  async function renewRotations() {
+  /** A game's moves never change. But its board may gain games, and it may be reviewed or left out. */
+  async function renew({ detail }) {
     if (!replay) return followAddress();
-    const fresh = replay.isBoardWhole ? replay : await loadReplay(replay.game).catch(() => null);
-    if (!fresh || fresh.game !== replay?.game) return;
-    Object.assign(replay, { rotations: fresh.rotations, isBoardWhole: fresh.isBoardWhole });
+    if (replay.isBoardWhole && !detail.isRevised) return;
+    const { game } = replay;
+    const fresh = await loadGame(game).catch(() => null);
+    const why = !fresh && detail.isRevised && (await whyMissing(String(game), true));
+    if (game !== replay?.game) return;
+    if (why) showMissing(why);
+    if (!fresh) return;
+    replay = fresh;
     rotationsPanel.open(replay);
     draw();
   }
@@ -210,7 +217,7 @@
     addressBar.cancel(); // the link must not be overwritten by the step before it
     if (link.closest("#sheet, #rotations")) scrollTo(0, 0);
   });
-  document.addEventListener("renewed", renewRotations);
+  document.addEventListener("renewed", renew);
   window.addEventListener("hashchange", followAddress);
   followAddress();
 }
