@@ -50,7 +50,7 @@ for (let text; (text = texts.nextNode()); ) {
   if (!text.data.trim() || !isShown(text.parentElement)) continue;
   range.selectNodeContents(text);
   const lines = [...range.getClientRects()];
-  if (lines.length > 1) faults.push(...brokenWords(text).map(([word]) => `broken word: ${word}`));
+  if (lines.length > 1) faults.push(...brokenWords(text).map(([word]) => `broken word: ${word}, in ${text.parentElement.closest("[id]")?.id}`));
   for (const { left, right, top, bottom, width, height } of lines) {
     const air = Math.min(width, height) / 5; // a line's box is higher than its letters
     add(text, text.parentElement, { left, right, top: top + air, bottom: bottom - air });
