@@ -59,6 +59,7 @@ def report(
     from arbiter.report.wording import audience_notice
     from arbiter.runs.reading import reading
     from arbiter.text import command_line, printable
+    from arbiter.views.aliases import use_todays_aliases
     from arbiter.views.audience import Audience
     from arbiter.views.run import Views
 
@@ -68,7 +69,9 @@ def report(
         from arbiter.proof.reveal import reveal as write_revealed
 
         out = out or folder / "report"
-        check = command_line("verify", out, "--commitment", write_revealed(folder, exclude, out))
+        check = command_line(
+            "verify", out, "--commitment", write_revealed(folder, exclude, out, warn)
+        )
         tell(f"The seed is revealed, so {folder} is closed. Anyone can check the site:\n  {check}")
         _print_pages(out)
         return
@@ -76,6 +79,7 @@ def report(
         if entrant is not None or public:
             raise click.UsageError("choose one of --public, --for and --for-each")
         with reading(folder, warn) as run:
+            use_todays_aliases(run.folder, warn)
             each = Views(run, exclude).of_each_entrant()
             for own in write_each_report(each, out or folder / "reports"):
                 click.echo(printable(str(own / FRONT_PAGE)))
@@ -83,6 +87,8 @@ def report(
         return
     audience = Audience(public or entrant is not None, entrant)
     with reading(folder, warn) as run:
+        if audience.is_public:
+            use_todays_aliases(run.folder, warn)
         site = Site(Views(run, exclude).of(audience), all_replays)
     out = out or folder / "report"
     tell(site.selection.notice)

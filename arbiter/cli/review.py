@@ -42,13 +42,13 @@ def review(folder: Path, name: str, games: int, seed: str, jobs: int | None, sha
     load_numpy()
     from arbiter.report.review import print_review, review_json
     from arbiter.report.terminal.progress import count_display
-    from arbiter.review.reviewing import keep_for_replays, review_bot
+    from arbiter.review.reviewing import keep_for_pages, review_bot
     from arbiter.runs.reading import reading
 
     with reading(folder, warn) as run:
         found, moves = review_bot(run, name, games, seed, jobs, count_display)
     try:
-        keep_for_replays(folder, moves)
+        keep_for_pages(folder, found, moves)
     except (HostError, InputError) as error:
         warn(f"the replays will not show the judge's values: {error}")
         moves = []

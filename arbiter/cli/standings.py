@@ -34,10 +34,13 @@ def standings(
     load_numpy()
     from arbiter.report.standings_data import standings_csv, standings_json
     from arbiter.runs.reading import reading
+    from arbiter.views.aliases import use_todays_aliases
     from arbiter.views.audience import Audience
     from arbiter.views.run import Views
 
     with reading(folder, warn) as run:
+        if public:
+            use_todays_aliases(run.folder, warn)
         results = Views(run, exclude, all_versions).of(Audience(public)).standings
     if shape != "table":
         sys.stdout.write(standings_json(results) if shape == "json" else standings_csv(results))

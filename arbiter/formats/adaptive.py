@@ -119,31 +119,52 @@ class Adaptive(Format):
     def judge(self, situation: Situation) -> Judgement:
         from arbiter.stats.doubt import chances_of_top
 
-        estimates, names = situation.estimates, situation.names
-        bots = [bot for bot in range(len(names)) if bot not in situation.excluded]
+        estimates = situation.estimates
+        bots = [bot for bot in range(len(situation.names)) if bot not in situation.excluded]
         is_settled = bool(situation.counted) and self.is_settled(estimates.of_only(bots))
         json = {"adaptive": {"top": self.top, "settled": is_settled}}
+        if self.top:
+            return replace(self.of_top(situation, bots, is_settled), json=json)
+        verdict = f"The whole order {'was' if situation.is_complete else 'is'} settled."
+        return Judgement(
+            verdict=verdict if is_settled else None,
+            json=json,
+            is_settled=is_settled,
+            own_chance=_column(1, chances_of_top(estimates, 1, bots)),
+        )
+
+    def of_top(self, situation: Situation, bots: list[int], is_settled: bool) -> Judgement:
+        """Who among these bots are the best."""
+        from arbiter.stats.doubt import chances_of_top
+
+        assert self.top is not None
+        estimates, names = situation.estimates, situation.names
         is_, are = ("was", "were") if situation.is_complete else ("is", "are")
-        if self.top is None:
-            verdict = f"The whole order {is_} settled." if is_settled else None
-            return Judgement(verdict=verdict, json=json)
         chances = chances_of_top(estimates, self.top, bots)
         rated = [bot for bot in bots if estimates.bots[bot].games]
-        by_rating = sorted(rated, key=lambda bot: -estimates.bots[bot].rating)
+        by_rating = sorted(rated, key=lambda bot: (-estimates.bots[bot].rating, names[bot]))
         best = [names[bot] for bot in by_rating[: self.top]]
         question = "the best bot" if self.top == 1 else f"the best {counted(len(best), 'bot')}"
         answer = f"{question} {is_ if len(best) == 1 else are} {listed(best, 9)}"
-        doubtful = listed([names[bot] for bot in rated if 0.05 <= chances[bot] <= 0.95])
         verdict = f"Settled: {answer}." if is_settled else f"Not settled: by rating, {answer}."
-        if doubtful and not is_settled:
-            verdict += f" The chances of {doubtful} {are} between 5% and 95%."
-        if len(rated) <= self.top:
+        in_doubt = (bot for bot in by_rating if 0.05 <= chances[bot] <= 0.95)
+        if doubtful := [f"{names[bot]} {chances[bot]:.0%}" for bot in in_doubt]:
+            lead = "Some are too close to tell apart. " * is_settled
+            verdict += f" {lead}The chance to be {_place(self.top)} {is_}: {listed(doubtful, 9)}."
+        if len(rated) <= self.top and not is_settled:
             verdict = f"Not settled: games count for only {counted(len(rated), 'bot')}."
         if self.top >= len(bots):
             verdict = f"There {are} only {len(bots)} bots, so all {are} among the best {self.top}."
-        meaning = f"that a bot is {'the best' if self.top == 1 else f'among the best {self.top}'}"
-        column = Column("top_chance", f"top {self.top}", meaning, chances)
-        return Judgement(verdict=verdict, json=json, column=column)
+        column = _column(self.top, chances)
+        return Judgement(verdict=verdict, column=column, own_chance=column, is_settled=is_settled)
+
+
+def _place(top: int) -> str:
+    return "the best" if top == 1 else f"among the best {top}"
+
+
+def _column(top: int, chances: dict[int, float]) -> Column:
+    return Column("top_chance", f"top {top}", f"that a bot is {_place(top)}", chances)
 
 
 def _at_first_look(field: Field) -> Field:

@@ -99,6 +99,7 @@ class Column:
     meaning: str
     """What it is the chance of, as in "that a bot is the best"."""
     chances: Mapping[int, float]
+    """For those that compete."""
 
 
 @dataclass(frozen=True)
@@ -136,6 +137,8 @@ class Judgement:
     """In a league, the active versions whose ratings are still rough."""
     is_settled: bool | None = None
     """Whether the format's question is answered. None goes by whether the leader is clear."""
+    own_chance: Column | None = None
+    """What a bot's own page leads with."""
 
 
 @dataclass(frozen=True)

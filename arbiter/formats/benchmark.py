@@ -46,7 +46,9 @@ class Benchmark(FixedSchedule):
             f"and {len(graded) - above - below} too close to tell."
         )
         meaning = "that a bot wins more than its even share against the house bots"
-        return Judgement(ranks, verdict, column=Column("above_par", "above par", meaning, chances))
+        column = Column("above_par", "above par", meaning, chances)
+        is_settled = bool(graded) and above + below == len(graded)
+        return Judgement(ranks, verdict, column=column, own_chance=column, is_settled=is_settled)
 
 
 def repeated_for_each(gauntlet: Gauntlet, field: Field, played: Sequence[Table]) -> list[Table]:

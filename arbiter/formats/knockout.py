@@ -85,7 +85,7 @@ class Knockout(Format):
         title, lines = "Bracket: wins at each table; * goes on", _lines(contests, names)
         placed = frozenset(bot for c in contests if any(c.wins) for bot in c.bots)
         panel = Panel(title, lines, "bracket.html", contests, True)
-        return Judgement(by_bot, verdict, panel, placed=placed)
+        return Judgement(by_bot, verdict, panel, placed=placed, is_settled=situation.is_complete)
 
 
 def _outcome(ranks: dict[int, int], situation: Situation) -> str:

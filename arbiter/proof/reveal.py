@@ -1,7 +1,7 @@
 """Publishing the seed of a sealed run or league, which closes it for good."""
 
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,13 +26,15 @@ from arbiter.runs.stored.history import date_now
 from arbiter.runs.stored.side_files import Rulings, editing
 from arbiter.runs.wrong_rounds import first_wrong_round
 from arbiter.text import command_line
+from arbiter.views.aliases import use_todays_aliases
 from arbiter.views.copy import RunCopy
 
 
-def reveal(path: Path, exclude: Sequence[str], out: Path) -> str:
+def reveal(path: Path, exclude: Sequence[str], out: Path, warn: Callable[[str], None]) -> str:
     """Write the site, and return the commitment. A run that is closed can be revealed again."""
     with taken_over(path) as folder:
         _check_ready(run := Run(folder))
+        use_todays_aliases(folder, warn, is_proof=True)
         exclude = [real_name(run.match, name) for name in exclude]
         folder.rulings.revealed = folder.rulings.revealed or date_now()
         with writing(path), tempfile.TemporaryDirectory(prefix=".proof-", dir=path) as scratch:

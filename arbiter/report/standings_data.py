@@ -66,7 +66,10 @@ def standings_json(standings: Standings) -> str:
             {"date": each.date, "from_game": each.from_game, "changes": each.changes}
             for each in standings.updates
         ],
-        "starts": list(map(asdict, standings.starts)),
+        "starts": [
+            {"date": e.date, "arbiter": e.arbiter, "machines": list(map(asdict, e.machines))}
+            for e in standings.starts
+        ],
     }
     return json.dumps(data, allow_nan=False) + "\n"
 
@@ -184,7 +187,11 @@ def _summary(row: Row) -> dict[str, Any]:
 
 def _formats_own(row: Row, standings: Standings) -> dict[str, Any]:
     column = standings.judgement.column
-    return {column.key: _rounded(column.chances[row.bot], 4)} if column else {}
+    if column is None:
+        return {}
+    # Released sites have 0 for a chance that was not worked out, and must still verify.
+    chance = column.chances.get(row.bot, 0.0 if standings.audience.is_revealed else None)
+    return {column.key: chance and _rounded(chance, 4)}
 
 
 def _details(row: Row, standings: Standings, labels: list[str]) -> dict[str, Any]:

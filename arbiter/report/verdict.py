@@ -2,7 +2,7 @@
 
 from arbiter.match.model import Dropped
 from arbiter.report.wording import chance, signed
-from arbiter.results.figures import Row
+from arbiter.results.figures import RatingLead, Row
 from arbiter.text import counted, listed
 from arbiter.views.standings import Standings
 
@@ -13,7 +13,10 @@ def progress(standings: Standings) -> str:
     if standings.complete:
         return counted(standings.games, "game")
     most = "at most " * standings.may_stop_early
-    return f"{standings.games:,} of {most}{counted(standings.planned_games, 'game')} so far"
+    played = f" ({standings.games + standings.games_waiting:,} played)" * bool(
+        standings.games_waiting
+    )
+    return f"{standings.games:,} of {most}{counted(standings.planned_games, 'game')} so far{played}"
 
 
 def verdict(standings: Standings) -> str:
@@ -23,6 +26,21 @@ def verdict(standings: Standings) -> str:
     waiting = [row.name for row in standings.rows if row.is_active and not row.rank]
     no_rank = f"No games count{'' if standings.is_over else ' yet'} for {listed(waiting)}."
     return " ".join(filter(None, [_of_the_ranked(standings), no_rank * bool(waiting)]))
+
+
+def is_settled(standings: Standings) -> bool:
+    known = standings.judgement.is_settled
+    return bool(standings.games and len(standings.contenders) == 1) if known is None else known
+
+
+def waiting_sentence(standings: Standings) -> str:
+    if not standings.games_waiting:
+        return ""
+    return (
+        f"Games played: {standings.games + standings.games_waiting:,}. "
+        f"Counted: {standings.games:,}. "
+        "A game counts in public once its board has all its games, so that its cards stay secret."
+    )
 
 
 def _of_the_ranked(standings: Standings) -> str:
@@ -39,6 +57,8 @@ def _of_the_ranked(standings: Standings) -> str:
         close = f"Too close to call: {listed(standings.contenders)}"
         if standings.is_over:
             return f"{close} could not be told apart in {counted(standings.games, 'game')}."
+        if standings.judgement.is_settled:
+            return f"Settled: {listed(standings.contenders)} are too close to tell apart."
         return f"{close} can't yet be told apart. More games may decide it."
     sure = chance(standings.estimates.chance_stronger(rows[0].bot, rows[1].bot))
     leads = f"{rows[0].name} {'came first' if standings.is_over else 'leads'}"
@@ -48,6 +68,10 @@ def _of_the_ranked(standings: Standings) -> str:
 def lead_sentence(standings: Standings) -> str:
     if (lead := standings.lead) is None:
         return ""
+    if round(lead.elo) < 0:
+        lead = RatingLead(
+            lead.second, lead.first, -lead.elo, (-lead.interval[1], -lead.interval[0])
+        )
     least, most = map(signed, lead.interval)
     return (
         f"The lead of {lead.first.name} over {lead.second.name} "
@@ -142,3 +166,27 @@ def gain_sentence(row: Row) -> str:
         f"Version {row.version} {answer} version {gain.version}: the gap is {signed(gain.elo)} Elo "
         f"(95% range {least} to {most}), and the chance that it is better is {chance(gain.chance)}."
     )
+
+
+def own_answer(standings: Standings, row: Row) -> tuple[str, bool]:
+    """What the reader of a bot's page wants to know first, and whether it is sure."""
+    column, estimate = standings.judgement.own_chance, row.estimate
+    sentences, chances = [gain_sentence(row)], [row.gain.chance] if row.gain else []
+    if not estimate.games:
+        return "", False
+    if column and row.bot in column.chances:
+        chances.append(own := column.chances[row.bot])
+        if standings.match.field.house:
+            least, most = estimate.win_rate_ci
+            sentences.append(
+                f"It won {estimate.win_rate:.1%} of its games "
+                f"(95% range {least:.1%} to {most:.1%}), "
+                f"and par is {1 / standings.match.rules.sides:.1%}. "
+                f"The chance that it is above par is {chance(own)}."
+            )
+        else:
+            sentences.append(
+                f"The chance {column.meaning.replace('a bot', 'it')} is {chance(own)}."
+            )
+    is_sure = bool(chances) and not 1 - SURE < chances[0] < SURE
+    return " ".join(filter(None, sentences)), is_sure

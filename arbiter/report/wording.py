@@ -11,7 +11,8 @@ from protocol.messages import setting_words
 def rules_name(rules: Rules, players: int) -> str:
     """The nearest preset, and what differs from it."""
     differences = []
-    for preset in PRESETS:
+    has_partners = rules.sides < players
+    for preset in (each for each in PRESETS if not (has_partners and each == "cutthroat")):
         try:
             usual = make_rules(players, preset)._asdict()
         except RulesError:

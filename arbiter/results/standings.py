@@ -23,10 +23,14 @@ CONVINCING = 0.95
 
 
 def figures_of(
-    run: Run, scope: Scope, shown: Sequence[Identity], all_versions: bool = False
+    run: Run,
+    scope: Scope,
+    shown: Sequence[Identity],
+    order: Sequence[int],
+    all_versions: bool = False,
 ) -> Figures:
-    """`shown` has each bot under the name by which the reader knows it."""
-    match, results = run.match, _Results(run, scope, shown)
+    """`shown` has each bot under the name by which the reader knows it. `order` breaks ties."""
+    match, results = run.match, _Results(run, scope, shown, order)
     wanted = results.present if all_versions else results.current
     everyone = results.ranking(wanted)
     is_apart = {row.bot for row in everyone if not (row.is_active or all_versions)}
@@ -73,15 +77,19 @@ def figures_of(
 
 def ranking_of(run: Run, scope: Scope, bots: Sequence[int]) -> list[Row]:
     """Best first, under their real names. Those that do not compete are left out."""
-    return _Results(run, scope, [bot.who for bot in run.match.bots]).ranking(sorted(bots))
+    return _Results(
+        run, scope, [bot.who for bot in run.match.bots], range(len(run.match.bots))
+    ).ranking(sorted(bots))
 
 
 class _Results:
     """One fit. A league may have 20,000 versions, so a row is made only when it is asked for."""
 
-    def __init__(self, run: Run, scope: Scope, shown: Sequence[Identity]) -> None:
+    def __init__(
+        self, run: Run, scope: Scope, shown: Sequence[Identity], order: Sequence[int]
+    ) -> None:
         match, self._summary = run.match, run.summary(scope)
-        self._match, self._shown = match, shown
+        self._match, self._shown, self._order = match, shown, order
         outcomes, self.places = self._summary.outcomes(len(match.bots), match.rules.sides)
         self._lineups = outcomes.lineups
         self.sides_held = np.bincount(self._lineups.ravel(), minlength=outcomes.bots).tolist()
@@ -108,7 +116,7 @@ class _Results:
         self._rows: dict[int, Row] = {}
 
     def ranking(self, bots: list[int]) -> list[Row]:
-        rows = {row.bot: row for row in self.rows(bots)}
+        rows = {row.bot: row for row in self.rows(sorted(bots, key=self._order.__getitem__))}
         ranks = _ranks({bot: row.estimate for bot, row in rows.items()}, self.judgement)
         order, chances = list(ranks), {}
         for start in range(0, len(order), MOST_DENSE - 1):
@@ -164,7 +172,7 @@ class _Results:
             stronger_than_next=None,
             faults=self._faults[bot],
             tally=self._summary.tallies.get(bot, Tally()),
-            head_to_head=meetings,
+            head_to_head={b: meetings[b] for b in sorted(meetings, key=self._order.__getitem__)},
             gain=gain,
         )
 
@@ -182,10 +190,13 @@ def _with_zero(estimates: Ratings, match: Match, games: list[int]) -> tuple[Rati
 
 
 def _ranks(bots: dict[int, Estimate], judgement: Judgement) -> dict[int, int | None]:
-    """Best first. A bot without games has no rank, and one that does not compete is left out."""
+    """Best first, and ties in the given order. A bot without games has no rank.
+
+    One that does not compete is left out.
+    """
     if judgement.ranks is not None and judgement.placed is not None:
         reached, placed = judgement.ranks, judgement.placed
-        by_bracket = sorted(bots, key=lambda bot: (reached[bot], bot))
+        by_bracket = sorted(bots, key=reached.__getitem__)
         return {bot: reached[bot] if bot in placed else None for bot in by_bracket}
     merits: dict[int, float]
     if judgement.ranks is not None:
@@ -193,7 +204,7 @@ def _ranks(bots: dict[int, Estimate], judgement: Judgement) -> dict[int, int | N
     else:
         merits = {bot: -round(estimate.rating, 6) for bot, estimate in bots.items()}
     waiting = [bot for bot in merits if not bots[bot].games]
-    order = sorted(merits.keys() - waiting, key=lambda bot: (merits[bot], bot))
+    order = sorted((bot for bot in merits if bots[bot].games), key=merits.__getitem__)
     first_with: dict[float, int] = {}
     ranks = {bot: first_with.setdefault(merits[bot], place) for place, bot in enumerate(order, 1)}
     return {**ranks, **dict.fromkeys(waiting)}

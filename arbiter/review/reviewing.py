@@ -12,7 +12,7 @@ from arbiter.results.listing import bots_named
 from arbiter.review.decisions import Decision, Tape, judge_game
 from arbiter.review.findings import Review, ReviewedGame, add_up
 from arbiter.runs.run import Run
-from arbiter.runs.stored.side_files import JudgedMove, Reviews, editing
+from arbiter.runs.stored.side_files import CostlyPosition, JudgedMove, Reviews, editing
 from arbiter.venues.events import Raised, Returned, WorkerDied
 from arbiter.venues.pool import Pool, TaskQueue
 
@@ -59,11 +59,27 @@ def review_bot(
     return add_up(name, games, decisions, _costliest(again)[:_LISTED]), moves
 
 
-def keep_for_replays(folder: Path, moves: Sequence[JudgedMove]) -> None:
-    """A later value of a move replaces an earlier one."""
+def keep_for_pages(folder: Path, review: Review, moves: Sequence[JudgedMove]) -> None:
+    """A later value of a move replaces an earlier one, and so does a later list of positions."""
+    positions = [
+        CostlyPosition(
+            review.bot,
+            e.game,
+            e.step,
+            e.seat,
+            e.hand,
+            e.kind,
+            e.played,
+            e.better,
+            round(e.valuation.loss, 4),
+        )
+        for e in review.positions
+    ]
     with editing(folder):
-        latest = {(each.game, each.step): each for each in (*Reviews.read(folder).moves, *moves)}
-        Reviews(list(latest.values())).write(folder)
+        old = Reviews.read(folder)
+        latest = {(each.game, each.step): each for each in (*old.moves, *moves)}
+        others = [each for each in old.positions if each.bot != review.bot]
+        Reviews(list(latest.values()), others + positions).write(folder)
 
 
 def _for_replays(decision: Decision, checksum: int) -> JudgedMove:

@@ -9,6 +9,7 @@ from arbiter.rules.events import GameEvent
 from arbiter.runs.stored.side_files import JudgedMove, Reviews
 from arbiter.transcript.lines import Fault
 from arbiter.transcript.record import GameRecord, Remark
+from arbiter.views.aliases import use_todays_aliases
 from arbiter.views.audience import Audience
 from arbiter.views.projection import Projection
 from arbiter.views.table import SeenGame
@@ -89,6 +90,8 @@ def games_in(
     archive: Archive, audience: Audience, warn: Callable[[str], None]
 ) -> Iterator[GameView]:
     projection = None
+    if audience.is_public and archive.run:
+        use_todays_aliases(archive.run.folder, warn)
     for record in archive.checked_records(warn, whole_boards=audience.is_public):
         projection = projection or Projection(audience, archive.run.match if archive.run else None)
         yield GameView(record, projection)

@@ -58,7 +58,7 @@ class Projection:
             bots[own] = self._bot(match.bots[own])
         return Match(
             bots=tuple(bots),
-            dropped=tuple(map(self._dropped, match.dropped)),
+            dropped=tuple(map(self._dropped, sorted(match.dropped, key=lambda e: e.alias or ""))),
             rules=match.rules,
             name=match.name,
             folder=HIDDEN,

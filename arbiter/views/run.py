@@ -18,10 +18,11 @@ from arbiter.results.standings import figures_of
 from arbiter.runs.counted import Counted, Scope, charged_faults
 from arbiter.runs.league.rounds import LEAGUE
 from arbiter.runs.run import Run
-from arbiter.runs.stored.side_files import JudgedMove, Reviews
+from arbiter.runs.stored.side_files import CostlyPosition, JudgedMove, Reviews
 from arbiter.text import file_names
 from arbiter.transcript.lines import Fault
 from arbiter.transcript.record import GameRecord
+from arbiter.views.aliases import public_order
 from arbiter.views.audience import HOST, PUBLIC, Audience, entrant_audience
 from arbiter.views.copy import lone_game
 from arbiter.views.game import GameView
@@ -46,10 +47,27 @@ class _Shared:
         self.scope = Scope(bots_left_out(run, exclude), whole_boards=audience.is_public)
         self.match = self.projection.match()
         shown = [bot.who for bot in self.match.bots]
-        self.figures = figures_of(run, self.scope, shown, all_versions)
+        self.order = public_order(run.match) if audience.is_public else range(len(shown))
+        self.figures = figures_of(run, self.scope, shown, self.order, all_versions)
         self.fault_groups = run.summary(self.scope).faults
-        left_out = sorted(names_left_out(run, exclude), key=lambda n: min(run.match.bots_named(n)))
+        left_out = sorted(
+            names_left_out(run, exclude),
+            key=lambda name: self.order[min(run.match.bots_named(name))],
+        )
         self.excluded = list(map(self.projection.name, left_out))
+
+    @cached_property
+    def games_waiting(self) -> int:
+        def games(scope: Scope) -> int:
+            counted = (self.run.counted(scope, tables) for tables in self.run.rounds_in_doubt())
+            return sum(len(each.digest.numbers) for own in counted for each in own)
+
+        may_wait = self.scope.whole_boards and not self.figures.complete
+        return games(Scope(self.scope.excluded)) - games(self.scope) if may_wait else 0
+
+    @cached_property
+    def reviews(self) -> Reviews:
+        return Reviews.read(self.run.folder.path)
 
     @cached_property
     def counted(self) -> list[Counted]:
@@ -83,7 +101,7 @@ class _Shared:
 
     @cached_property
     def judged(self) -> dict[int, dict[int, JudgedMove]]:
-        return Reviews.read(self.run.folder.path).by_game()
+        return self.reviews.by_game()
 
 
 class RunView:
@@ -106,13 +124,15 @@ class RunView:
             commitment=match.sealed and commitment_to(match.field.seed),
             faults=[
                 group._replace(first=seen.fault(group.first, match.bots[group.bot].name))
-                for group in shared.fault_groups
+                for group in sorted(shared.fault_groups, key=lambda each: shared.order[each.bot])
             ],
             excluded=shared.excluded,
             disqualified=list(map(seen.ruling, folder.rulings.disqualified)),
             changes=list(map(seen.change, folder.changes)),
             updates=list(map(seen.update, folder.participants.terms_updates())),
             starts=list(map(seen.start, folder.starts)),
+            order=shared.order,
+            games_waiting=shared.games_waiting,
         )
 
     def rows(self) -> dict[int, GameRow]:
@@ -149,6 +169,12 @@ class RunView:
                     left[fault.kind] -= 1
                     found.append(BotFault(game, self._projection.fault(fault, name)))
         return sorted(found)
+
+    def costliest_of(self, bot: int) -> list[CostlyPosition]:
+        """What its latest review listed."""
+        name = self._run.match.bots[bot].name
+        listed = self._shared.reviews.positions if self._projection.reads(name) else ()
+        return [each for each in listed if each.bot == name and self.rotations(each.game)]
 
     def reviewed_games(self) -> frozenset[int]:
         return frozenset(self._judged)
@@ -187,23 +213,23 @@ class Views:
         self._shared: dict[Audience, _Shared] = {}
 
     def of(self, audience: Audience) -> RunView:
+        _check_has_games((view := self._view_for(audience)).standings)
+        return view
+
+    def _view_for(self, audience: Audience) -> RunView:
         widest = PUBLIC if audience.is_public else HOST
         if widest not in self._shared:
             self._shared[widest] = _Shared(self._run, widest, self._exclude, self._all_versions)
-        view = RunView(self._shared[widest], audience)
-        _check_has_games(view.standings)
-        return view
+        return RunView(self._shared[widest], audience)
 
     def has_entrant(self, name: str) -> bool:
         return name in self._run.match.current_versions
 
     def of_each_entrant(self) -> Iterator[tuple[str, RunView]]:
-        """For those whose games are not left out, each after a name for the host's files."""
-        match, left_out = self._run.match, names_left_out(self._run, self._exclude)
-        names = list(match.aliases())
+        """Each after a name for the host's files. One who is left out can read why."""
+        names = list(self._run.match.aliases())
         for name, file in zip(names, file_names(names), strict=True):
-            if name not in left_out:
-                yield file, self.of(entrant_audience(name))
+            yield file, self._view_for(entrant_audience(name))
 
 
 def standings_of(run: Run) -> Standings:

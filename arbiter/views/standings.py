@@ -1,5 +1,6 @@
 """All that the table, the JSON, the CSV and the pages know of a run's results."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arbiter.match.model import Match
@@ -31,3 +32,7 @@ class Standings(Figures):
     changes: list[Change]
     updates: list[TermsUpdate]
     starts: list[Start]
+    order: Sequence[int]
+    """Each bot's place in lists, from 0. For the public, it says nothing of the real names."""
+    games_waiting: int
+    """They are played, but the public counts them only once their boards have all their games."""

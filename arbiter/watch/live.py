@@ -20,6 +20,7 @@ from arbiter.report.web.site import Edition, Site
 from arbiter.runs.folder import RunFolder
 from arbiter.runs.location import LEAGUE_FILE, REVIEWS_FILE, RULINGS_FILE, RUN_FILE, TRANSCRIPTS
 from arbiter.runs.reading import STILL_PLAYING, reading
+from arbiter.views.aliases import use_todays_aliases
 from arbiter.views.audience import Audience
 from arbiter.views.run import Views
 from arbiter.watch import status
@@ -60,8 +61,10 @@ class LiveSite:
             return status.UNREADABLE
         if self._was_playing or is_locked(self._folder):
             return status.PLAYING
+        starts = self._stored.starts if self._stored else []
+        is_forever = bool(starts) and starts[-1].is_forever
         shown = Path(self._folder.name) if self._audience.is_public else self._folder
-        return status.at_rest(self._site.standings, shown)
+        return status.at_rest(self._site.standings, shown, is_forever)
 
     def file(self, path: str, run: str | None) -> bytes | None:
         """`run` is that of the page which asks. It gets nothing of another run."""
@@ -74,17 +77,20 @@ class LiveSite:
             return self._site.missing_page()
 
     def _take_snapshot(self, folder: Path) -> None:
-        warnings: list[str] = []
+        warnings, notes = list[str](), list[str]()
         with reading(folder, warnings.append) as run:
             is_same = self._stored is not None and _is_later_state(self._stored, run.folder)
             name = self.edition.run if is_same else secrets.token_hex(8)
             edition = Edition(name, self.edition.number + 1)
+            if self._audience.is_public:
+                use_todays_aliases(run.folder, notes.append)
             view = Views(run, self._exclude).of(self._audience)
             site = Site(view, all_replays=True, edition=edition)
-        if STILL_PLAYING not in warnings:  # missing games are normal while a run is being played
-            for warning in warnings:
-                if warning not in self._warnings:
-                    self._warn(warning)
+        # Missing games are normal while a run is being played.
+        warnings = notes if STILL_PLAYING in warnings else notes + warnings
+        for warning in warnings:
+            if warning not in self._warnings:
+                self._warn(warning)
         self._site, self.edition, self._stored, self._warnings = site, edition, run.folder, warnings
 
     def _renew(self) -> None:

@@ -24,7 +24,7 @@ UNREADABLE = RunStatus(
 )
 
 
-def at_rest(standings: Standings, folder: Path) -> RunStatus:
+def at_rest(standings: Standings, folder: Path, is_forever: bool) -> RunStatus:
     """Of a run that no arbiter is playing."""
     if standings.is_over:
         return RunStatus("finished")
@@ -33,4 +33,6 @@ def at_rest(standings: Standings, folder: Path) -> RunStatus:
         note, command = "The league was stopped in a round. To go on:", ["league", "play"]
         if standings.complete:
             note = "The league has no games waiting. To play more:"
-    return RunStatus("stopped", note, printable(command_line(*command, folder)))
+    return RunStatus(
+        "stopped", note, printable(command_line(*command, folder, *["--forever"] * is_forever))
+    )

@@ -244,6 +244,7 @@ class _Session:
             return False
         self._has_noted_start, starts = True, self._league.starts
         now = start_of_play(self._trials.ready, self._league.match.python, self._venue)
+        now = replace(now, is_forever=self._door is not None)
         if is_new := not starts or replace(starts[-1], date=now.date) != now:
             starts.append(now)
         return is_new

@@ -12,6 +12,7 @@ from arbiter.report.verdict import (
     progress,
     sides_sentence,
     verdict,
+    waiting_sentence,
     why_not_seated,
     zero_of_ratings,
 )
@@ -69,7 +70,14 @@ def print_standings(standings: Standings) -> None:
         match.anchor or house or standings.is_league
     ):
         out.print(printable(f"Ratings are in Elo, {zero_of_ratings(standings)}."))
-    sentences = (sides_sentence, cut_short_sentence, placed_sentence, lead_sentence, verdict)
+    sentences = (
+        waiting_sentence,
+        sides_sentence,
+        cut_short_sentence,
+        placed_sentence,
+        lead_sentence,
+        verdict,
+    )
     for sentence in filter(None, (each(standings) for each in sentences)):
         out.print(printable(sentence))
 
@@ -92,7 +100,11 @@ def _cells(row: Row, standings: Standings) -> list[str]:
         signed(estimate.rating),
         " to ".join(map(signed, estimate.rating_ci)),
         "" if row.stronger_than_next is None else chance(row.stronger_than_next),
-        *([chance(column.chances[row.bot]) if row.rank else ""] if column else []),
+        *(
+            [chance(column.chances[row.bot]) if row.rank and row.is_active else ""]
+            if column
+            else []
+        ),
     ]
     return [
         str(row.rank or ""),

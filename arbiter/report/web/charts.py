@@ -41,7 +41,24 @@ class Curve(NamedTuple):
 
 
 def rating_axis(rows: Sequence[Row]) -> Axis:
-    ends = [-1, 1, *(end for row in rows if row.estimate.games for end in row.estimate.rating_ci)]
+    return _around(
+        [-1, 1, *(end for r in rows if r.estimate.games for end in r.estimate.rating_ci)]
+    )
+
+
+def win_rates(row: Row) -> tuple[float, float, float]:
+    """In percent, between the ends of its interval."""
+    least, most = row.estimate.win_rate_ci
+    return 100 * least, 100 * row.estimate.win_rate, 100 * most
+
+
+def win_rate_axis(rows: Sequence[Row], par: float) -> Axis:
+    return _around(
+        [par - 1, par + 1, *(each for r in rows if r.estimate.games for each in win_rates(r))]
+    )
+
+
+def _around(ends: Sequence[float]) -> Axis:
     margin = (max(ends) - min(ends)) * 0.08
     return Axis(min(ends) - margin, max(ends) + margin)
 

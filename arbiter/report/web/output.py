@@ -46,6 +46,11 @@ def write_report(site: SiteFiles, folder: Path) -> None:
 def write_each_report(views: Iterable[tuple[str, RunView]], folder: Path) -> Iterator[Path]:
     """Write each entrant's private report into the folder of its name, and yield that folder."""
     for name, view in views:
+        standings = view.standings
+        ruled_out = [each.name for each in standings.disqualified]
+        is_excluded = standings.audience.entrant in set(standings.excluded).difference(ruled_out)
+        if is_excluded and not (folder / name / _LIST).exists():  # an old one must not stay
+            continue
         write_report(Site(view, is_own_part=True), folder / name)
         yield folder / name
 

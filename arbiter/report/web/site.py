@@ -14,14 +14,18 @@ from typing import NamedTuple
 from arbiter.report.short_names import short_names
 from arbiter.report.story import fault_label
 from arbiter.report.verdict import (
+    cut_short_sentence,
     dropped_sentence,
     entrants_with_notes,
+    is_settled,
     lead_sentence,
     notes_on,
+    own_answer,
     placed_sentence,
     progress,
     sides_sentence,
     verdict,
+    waiting_sentence,
     zero_of_ratings,
 )
 from arbiter.report.web.frames import game_frames
@@ -95,12 +99,18 @@ class Site:
         self._short_by_bot = list(self._short.values())
         self._games_of_a_board = self._match.field.rotations
         self._is_own_part, self._most_listed = is_own_part, most_listed
+        # A live league keeps its numbers, or a new version would move the pages that are open.
+        is_fixed = edition and self.standings.is_league
+        self._places = range(len(self._names)) if is_fixed else self.standings.order
         self._made: dict[str, bytes] = {}
         present = self.standings.present
         self._have_pages = view.own_bots.intersection(present) if is_own_part else set(present)
         self._makers: dict[str, Callable[[], bytes]] = {
             **{f"assets/{name}": partial(_asset_file, name) for name in asset_names()},
-            **{f"bot-{bot + 1}.html": partial(self._bot, bot) for bot in sorted(self._have_pages)},
+            **{
+                f"bot-{self._number(bot)}.html": partial(self._bot, bot)
+                for bot in sorted(self._have_pages, key=self._number)
+            },
             "game-list.js": self._game_list,
             "games.html": partial(
                 self._page, "games.html", fault_kinds=FAULT_KINDS, by_name=self._by_name
@@ -109,6 +119,10 @@ class Site:
             **(self._show_makers() if has_show(self.standings) else {}),
             FRONT_PAGE: self._front,
         }
+
+    def _number(self, bot: int) -> int:
+        """What the addresses call it."""
+        return self._places[bot] + 1
 
     @cached_property
     def selection(self) -> Selection:
@@ -170,6 +184,9 @@ class Site:
             match=self._match,
             match_line=match_line(self._match, self.standings.format_name),
             names=self._names,
+            number_of=self._number,
+            own_bots=self._view.own_bots,
+            own_page=self._own_page(),
             short=self._short_by_bot,
             sides_note=sides_sentence(self.standings),
             have_pages=self._have_pages,
@@ -189,12 +206,20 @@ class Site:
             **values,
         )
 
+    def _own_page(self) -> int | None:
+        current = self._match.current_versions.get(self.standings.audience.entrant or "")
+        return (
+            self._number(current) if current is not None and current in self._have_pages else None
+        )
+
     def _front(self) -> bytes:
         panel = self.standings.judgement.panel
         return self._page(
             "index.html",
             progress=progress(self.standings),
             verdict=verdict(self.standings),
+            is_settled=is_settled(self.standings),
+            asides=[waiting_sentence(self.standings), cut_short_sentence(self.standings)],
             lead=lead_sentence(self.standings),
             placed=placed_sentence(self.standings),
             noted=entrants_with_notes(self.standings),
@@ -211,8 +236,10 @@ class Site:
         return self._page(
             "bot.html",
             row=row,
+            answer=own_answer(self.standings, row),
+            positions=self._view.costliest_of(bot),
             versions=versions,
-            rivals=sorted(row.head_to_head, key=lambda rival: (self._order.get(rival, inf), rival)),
+            rivals=sorted(row.head_to_head, key=lambda rival: self._order.get(rival, inf)),
             bids=range(rules.min_bid, highest_bid(rules) + 1),
             faults=self._view.faults_of(bot, _MOST_FAULTS),
             fault_totals={g.kind: g.total for g in self.standings.faults if g.bot == bot},
@@ -247,11 +274,12 @@ class Site:
             )
             for row in self._rows
         ]  # fmt: skip
+        bots = sorted(range(len(self._names)), key=self._number)
         listing = {
-            "names": self._names,
-            "short": self._short_by_bot,
+            "names": [self._names[bot] for bot in bots],
+            "short": [self._short_by_bot[bot] for bot in bots],
             "faultLabels": self._fault_labels,
-            "lineups": list(lineups),
+            "lineups": [[self._places[bot] for bot in lineup] for lineup in lineups],
             "games": games,
         }
         return b"".join(data_script([script_json(listing)]))

@@ -107,12 +107,8 @@ class PlannedRounds(Rounds):
         unplaced = [bots[at] for at in newcomers(among(situation.estimates, bots))]
         json = {LEAGUE: {"top": top, "settled": settled, "placed": bool(bots) and not unplaced}}
         if top is None or not bots:
-            return Judgement(json=json, unplaced=unplaced)
-        of_top = self.question.judge(replace(situation, excluded=absent))
-        assert of_top.column is not None
-        chances = dict.fromkeys(everyone, 0.0) | dict(of_top.column.chances)
-        column = replace(of_top.column, chances=chances)
-        return replace(of_top, json=json, column=column, unplaced=unplaced)
+            return Judgement(json=json, unplaced=unplaced, is_settled=settled)
+        return replace(self.question.of_top(situation, bots, settled), json=json, unplaced=unplaced)
 
     def stored_plans(self) -> Sequence[RoundPlan]:
         return self.plans

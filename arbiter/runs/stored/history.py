@@ -37,6 +37,8 @@ class Start:
     date: SystemText
     arbiter: SystemText
     machines: tuple[Machine, ...]
+    is_forever: bool = False
+    """Whether a league was to play until it is stopped."""
 
 
 @dataclass(frozen=True)

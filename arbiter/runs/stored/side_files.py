@@ -125,14 +125,30 @@ class JudgedMove:
     values: dict[str, float]
 
 
+@dataclass(frozen=True)
+class CostlyPosition:
+    """One of the decisions that a bot's latest review listed."""
+
+    bot: str
+    game: int
+    step: int
+    seat: int
+    hand: int
+    kind: str
+    played: str
+    better: str
+    loss: float
+
+
 @dataclass
 class Reviews(SideFile):
     """The judge's values, for the replay viewer. The file can be deleted at any time."""
 
     file_name = REVIEWS_FILE
-    format_version = 1
+    format_version = 2
 
     moves: list[JudgedMove] = field(default_factory=list)
+    positions: list[CostlyPosition] = field(default_factory=list)
 
     @classmethod
     def read(cls, folder: Path) -> Self:

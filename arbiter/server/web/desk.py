@@ -6,6 +6,7 @@ from collections import Counter, deque
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 from urllib.parse import quote
@@ -58,7 +59,8 @@ class Desk:
     def pause_ms(self) -> int:
         """How long a live page should wait before it asks again. It grows with their number."""
         now = time.monotonic()
-        pages = sum(pause for when, pause in list(self._polls) if when > now - 10) / 10_000
+        recent = takewhile(lambda poll: poll[0] > now - 10, reversed(list(self._polls)))
+        pages = sum(pause for _, pause in recent) / 10_000
         self._polls.append((now, pause := round(min(10_000, max(1000, pages * _PAUSE_MS_A_PAGE)))))
         return pause
 

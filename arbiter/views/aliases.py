@@ -1,0 +1,83 @@
+"""The aliases at the moment of publishing. A class list may have got them after the games."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from arbiter.entries.intake.class_list import MADE_UP, read_class_list
+from arbiter.errors import InputError, SettingError
+from arbiter.formats.knockout import Knockout
+from arbiter.match.model import Match
+from arbiter.match.people import id_key, name_key
+from arbiter.match.validation import check_aliases
+from arbiter.runs.folder import RunFolder
+from arbiter.text import listed
+
+
+def use_todays_aliases(
+    folder: RunFolder, warn: Callable[[str], None], is_proof: bool = False
+) -> None:
+    """For this reading only. It warns of each real name that a public reader would still see."""
+    match, aliases = folder.match, folder.match.aliases()
+    people = dict(_listed_aliases(match, warn))
+    for name, old in aliases.items():
+        keys = [f"id {id_key(each.id)}" for each in match.entrant(name).members] or [name_key(name)]
+        found = [alias for key in keys if (alias := people.get(key))]
+        chosen = (alias for alias in found if not alias.startswith(MADE_UP))
+        aliases[name] = next(chosen, None) or old or next(iter(found), None)
+    try:
+        check_aliases(aliases)
+    except SettingError as error:
+        raise InputError(f"the class list's aliases can't be used: {error.problem}") from None
+    folder.match = match.with_bots(
+        [replace(b, who=replace(b.who, alias=aliases.get(b.plain_name))) for b in match.bots],
+        [replace(each, alias=aliases[each.name]) for each in match.dropped],
+    )
+    if (people or match.class_lists or any(aliases.values())) and (
+        shown := _real_names(folder.match)
+    ):
+        warn(f"these have no alias, so their real names will be public: {listed(shown)}")
+    shows_order = is_proof or match.field.house or isinstance(match.format, Knockout)
+    if shows_order and any(aliases[name] and not old for name, old in match.aliases().items()):
+        what = (
+            "the proof"
+            if is_proof
+            else "the seeding"
+            if not match.field.house
+            else "the numbering of the games"
+        )
+        warn(f"the aliases were added after play, so {what} still follows the real names' order")
+
+
+def _listed_aliases(match: Match, warn: Callable[[str], None]) -> Iterator[tuple[str, str | None]]:
+    """Under each person's id and name. An old run knows its lists only among its other sources."""
+    old = [path for path in match.sources if path.lower().endswith((".csv", ".tsv"))]
+    for path in filter(os.path.isfile, match.class_lists or old):
+        try:
+            entrants = read_class_list(Path(path)).entrants
+        except InputError as error:
+            warn(f"the aliases stay as they were, since the class list can't be read: {error}")
+            continue
+        for each in entrants:
+            yield name_key(each.name), each.alias
+            yield f"id {id_key(each.members[0].id)}", each.alias
+
+
+def _real_names(match: Match) -> list[str]:
+    own = {
+        b.plain_name
+        for b in match.bots
+        if b.files.builtin or b.who.is_house or not (b.files.origin or b.files.snapshot)
+    }
+    return [name for name, alias in match.aliases().items() if not (alias or name in own)]
+
+
+def public_order(match: Match) -> Sequence[int]:
+    """Each bot's place in public lists, from 0. Those with an alias go by it, among themselves."""
+    places = list(range(len(match.bots)))
+    hidden = [at for at, bot in enumerate(match.bots) if bot.alias]
+    by_alias = sorted(hidden, key=lambda at: (match.bots[at].alias, at))
+    for place, bot in zip(hidden, by_alias, strict=True):
+        places[bot] = place
+    return places
