@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from arbiter import __version__
+from arbiter.cli.audit import audit
 from arbiter.cli.cache import cache
 from arbiter.cli.check import check
 from arbiter.cli.common import InOrderOfUse, Interrupted, tell
@@ -52,6 +53,7 @@ COMMANDS = (
     verify,
     export,
     grades,
+    audit,
     disqualify,
     seal,
     new,

@@ -39,7 +39,16 @@ class TerminalLog(Observer):
         tell(message)
 
 
-class TerminalObserver(TerminalLog):
+class ProgressOnly(Observer):
+    """Shows how far a run has come."""
+
+    @contextmanager
+    def playing(self, name: str, may_stop_early: bool) -> Iterator[Progress]:
+        with progress_display(name, may_stop_early) as progress:
+            yield progress
+
+
+class TerminalObserver(TerminalLog, ProgressOnly):
     """Also shows how far a run has come, and how to go on with it."""
 
     def __init__(
@@ -50,11 +59,6 @@ class TerminalObserver(TerminalLog):
     ) -> None:
         """`resume_flags` are those that the command to go on must repeat, besides the venue's."""
         self._where, self._resume_flags, self._command = where, resume_flags, command
-
-    @contextmanager
-    def playing(self, name: str, may_stop_early: bool) -> Iterator[Progress]:
-        with progress_display(name, may_stop_early) as progress:
-            yield progress
 
     def meanwhile(self) -> None:
         """The results need libraries that are slow to load, so load them while the bots play."""

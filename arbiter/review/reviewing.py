@@ -6,22 +6,18 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from arbiter.errors import HostError, InputError
+from arbiter.errors import InputError
 from arbiter.process.cores import free_cores
 from arbiter.results.listing import bots_named
 from arbiter.review.decisions import Decision, Tape, judge_game
 from arbiter.review.findings import Review, ReviewedGame, add_up
 from arbiter.runs.run import Run
 from arbiter.runs.stored.side_files import CostlyPosition, JudgedMove, Reviews, editing
-from arbiter.venues.events import Raised, Returned, WorkerDied
-from arbiter.venues.pool import Pool, TaskQueue
+from arbiter.venues.pool import Counting, Pool, results_of
 
 _LISTED, _JUDGED_AGAIN = 10, 20
 _SECOND_EFFORT = 4
 _WORTH_LISTING = 0.01
-
-Progress = Callable[[int, int], None]
-"""It is told how many games are done, and how many there are."""
 
 
 def review_bot(
@@ -30,7 +26,7 @@ def review_bot(
     most_games: int,
     seed: str,
     jobs: int | None,
-    stage: Callable[[str], AbstractContextManager[Progress]],
+    stage: Callable[[str], AbstractContextManager[Counting]],
 ) -> tuple[Review, list[JudgedMove]]:
     """Of its first games. `stage` is given the title of each part of the work."""
     bot = _latest_with_games(run, name)
@@ -100,20 +96,6 @@ def _latest_with_games(run: Run, name: str) -> int:
 
 
 def _judged(
-    pool: Pool, tasks: Sequence[Callable[[], list[Decision]]], progress: Progress
+    pool: Pool, tasks: Sequence[Callable[[], list[Decision]]], progress: Counting
 ) -> list[Decision]:
-    queue: TaskQueue[int, list[Decision]] = TaskQueue(pool)
-    for index, task in enumerate(tasks):
-        queue.submit(index, task)
-    done: dict[int, list[Decision]] = {}
-    while len(done) < len(tasks):
-        progress(len(done), len(tasks))
-        for index, event in queue.events(1):
-            match event:
-                case Returned():
-                    done[index] = event.result
-                case Raised():
-                    raise event.error
-                case WorkerDied():
-                    raise HostError(f"a worker of the judge died ({event.cause}); try again")
-    return [decision for index in sorted(done) for decision in done[index]]
+    return [decision for own in results_of(pool, tasks, progress) for decision in own]

@@ -10,17 +10,17 @@ from arbiter.entries.contents import contents_of
 from arbiter.entries.surroundings import Surroundings
 from arbiter.league.admission import read_bot
 from arbiter.league.recording import HandIn
-from arbiter.match.model import Bot, Clock, Dropped, Match
+from arbiter.match.model import Bot, Dropped, Match
 from arbiter.process.cores import give_way, leave_cores
 from arbiter.server.uploads import megabytes
 from arbiter.venues.choice import VenueOptions, work_on
 from arbiter.workshop.check.cases import cases_of
 from arbiter.workshop.check.examiner import check_bot
 from arbiter.workshop.check.findings import CheckResult, Findings, findings_json
+from arbiter.workshop.subject import with_finite_clock
 
 _HARMLESS = ("quit", "end-of-input", "unknown-lines", "unknown-rules", "extra-words")
 """Checks that a bot can fail without losing a game for it."""
-_LONGEST = Clock(move=10_000, bank=0, start=60_000, build=600_000)
 _NICENESS = 7  # behind the pages, and before the league
 
 _held: list[str] = []
@@ -34,15 +34,6 @@ class Checked(NamedTuple):
     findings: dict[str, Any]
     unpacked: int
     """The bytes of its snapshot, if it passed."""
-
-
-def with_finite_clock(bot: Bot) -> Bot:
-    """Where the contest has no limit, a bot that hangs would never give up its turn."""
-    clock = bot.terms.clock
-    limits = {key: most for key, most in vars(_LONGEST).items() if getattr(clock, key) is None}
-    if "bank" in limits and "move" not in limits:
-        limits["bank"] = 60_000
-    return replace(bot, terms=replace(bot.terms, clock=replace(clock, **limits)))
 
 
 def check_upload(

@@ -21,6 +21,7 @@ from arbiter.league.recording import HandIn
 from arbiter.league.sentences import sentence_of
 from arbiter.process.cores import give_way
 from arbiter.server.accounts import Accounts
+from arbiter.server.audits import AUDIT, make_audit, pages_of_audit
 from arbiter.server.checking import Checked, check_upload
 from arbiter.server.contest import Contest
 from arbiter.server.database import THE_SERVER
@@ -53,6 +54,7 @@ class Clerk:
         self._practice: SideWork[str, PracticeResult | None] = SideWork(
             1, _SLOW_PRACTICE_SECONDS, _MOST_SLOW_PRACTICES
         )
+        self._audit: SideWork[str, str] = SideWork(1)
         self._entries: dict[str, HandIn] = {}
         """Those that are being checked."""
         self._last_turns: dict[str, float] = {}
@@ -66,7 +68,7 @@ class Clerk:
 
     def go_on(self) -> None:
         """One step."""
-        pools = (self._league, self._checks, self._practice)
+        pools = (self._league, self._checks, self._practice, self._audit)
         wait([each for pool in pools for each in pool.connections()], _WAIT_SECONDS)
         for _, ending in self._league.ended():
             self._note_trouble(_LEAGUE, _cause_of(ending))
@@ -74,10 +76,12 @@ class Clerk:
             self._attempt(f"upload {id}", partial(self._finish_check, id, check))
         for id, turn in self._practice.ended():
             self._attempt(f"practice {id}", partial(self._finish_turn, id, turn))
+        for _, audit in self._audit.ended():
+            self._attempt("the audit", partial(self._finish_audit, audit))
         self._attempt("the queue", self._begin_work)
 
     def close(self) -> None:
-        for pool in (self._practice, self._checks, self._league):
+        for pool in (self._audit, self._practice, self._checks, self._league):
             pool.close()
 
     def _attempt(self, job: str, step: Callable[[], object]) -> None:
@@ -113,6 +117,14 @@ class Clerk:
             )
         elif self._league.keys and monotonic() > self._not_before.get(_LEAGUE, 0) + 10:
             self.troubles.pop(_LEAGUE, None)
+        database = self._contest.database
+        if (
+            not self._audit.keys
+            and self._is_due("the audit")
+            and database.setting(AUDIT) == "waiting"
+        ):
+            pages = pages_of_audit(database)
+            self._audit.submit(AUDIT, partial(make_audit, self._contest.path, pages, self._where))
         if not self._checks.has_room:
             return
         queue = [e for e in self._uploads.queue() if self._is_due(f"upload {e['id']}")]
@@ -210,6 +222,14 @@ class Clerk:
                 raise HostError(_cause_of(ending))
         self._forget(f"practice {id}")
         return self._practices.remove_old_replays(practice["entrant"])
+
+    def _finish_audit(self, ending: Returned[str] | Raised | WorkerDied) -> None:
+        database, is_done = self._contest.database, isinstance(ending, Returned)
+        said = ending.result if isinstance(ending, Returned) else _cause_of(ending)
+        with database.transaction():
+            database.set(AUDIT, "done" if is_done else "failed")
+            database.log(THE_SERVER, f"{'finished' if is_done else 'gave up'} the audit: {said}")
+        self._forget("the audit")
 
     def _forget(self, job: str) -> None:
         for by_job in (self.troubles, self._failures, self._not_before):

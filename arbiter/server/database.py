@@ -3,6 +3,7 @@
     server.sqlite        links, sign-ins, the queue, announcements and the log
     uploads/ID/bot.zip   each upload, as it was sent
     practice/ID/         a run folder for each practice
+    audit/               the pages of the latest audit
 
 What became of an upload is in the league's own record, under the same id.
 """

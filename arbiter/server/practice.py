@@ -24,7 +24,6 @@ from arbiter.report.standings_data import standings_json
 from arbiter.report.verdict import lead_sentence, verdict
 from arbiter.runs.league.submissions import new_id
 from arbiter.runs.location import RUN_FILE, SNAPSHOTS
-from arbiter.server.checking import with_finite_clock
 from arbiter.server.contest import Contest, ContestState, RefusalError
 from arbiter.server.uploads import DAY_SECONDS
 from arbiter.tournament.forecast import Forecast
@@ -33,6 +32,7 @@ from arbiter.tournament.play import play_match, resume_match
 from arbiter.venues.choice import VenueOptions
 from arbiter.views.audience import PUBLIC
 from arbiter.views.run import Views
+from arbiter.workshop.subject import with_finite_clock
 
 PRACTICE = "practice"
 KEPT_OF_AN_ENTRANT = 10

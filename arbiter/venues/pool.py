@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from typing import ClassVar, Generic, TypeVar, cast
@@ -15,11 +15,23 @@ from arbiter.errors import HostError
 from arbiter.process import orphans
 from arbiter.process.process import ending_of
 from arbiter.venues import worker as worker_module
-from arbiter.venues.events import Paused, Progressed, Request, Result, TaskEvent, WorkerDied
+from arbiter.venues.events import (
+    Paused,
+    Progressed,
+    Raised,
+    Request,
+    Result,
+    Returned,
+    TaskEvent,
+    WorkerDied,
+)
 
 _SECONDS_TO_LEAVE = 5
 
 _Key = TypeVar("_Key", bound=Hashable)
+
+Counting = Callable[[int, int], None]
+"""It is told how many tasks are done, and how many there are."""
 
 
 @contextmanager
@@ -194,3 +206,24 @@ class TaskQueue(Generic[_Key, Result]):
                     self._pool.give_back(worker)
         self._hand_out()
         return events
+
+
+def results_of(
+    pool: Pool, tasks: Sequence[Callable[[], Result]], counting: Counting
+) -> list[Result]:
+    """In the order of the tasks. The first failure is raised."""
+    queue: TaskQueue[int, Result] = TaskQueue(pool)
+    for index, task in enumerate(tasks):
+        queue.submit(index, task)
+    done: dict[int, Result] = {}
+    while len(done) < len(tasks):
+        counting(len(done), len(tasks))
+        for index, event in queue.events(1):
+            match event:
+                case Returned():
+                    done[index] = event.result
+                case Raised():
+                    raise event.error
+                case WorkerDied():
+                    raise HostError(f"a worker died ({event.cause}); try again")
+    return [done[index] for index in range(len(tasks))]

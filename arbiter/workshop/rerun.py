@@ -32,6 +32,21 @@ from protocol.replies import parse_reply
 _REMARKS_SHOWN = 30
 
 
+class ScriptedTurn(NamedTuple):
+    """One question, after the lines that a seat was sent since the last."""
+
+    unsent: str
+    kind: str
+    options: tuple[str, ...]
+
+
+class Script(NamedTuple):
+    """All that one seat was sent in a game."""
+
+    turns: list[ScriptedTurn]
+    ending: str
+
+
 class Difference(NamedTuple):
     """A decision in which the bot did not repeat the record."""
 
@@ -99,21 +114,29 @@ def _turns(record: GameRecord, seat: int) -> Iterator[tuple[GameState, Step]]:
         before = game.copy()
 
 
+def script_of(record: GameRecord, seat: int) -> Script:
+    turns, unsent, positions = [], "", _turns(record, seat)
+    for line in sent_lines(record, seat):
+        if line.startswith("ask "):
+            position, _ = next(positions)
+            turns.append(ScriptedTurn(unsent, position.kind, position.options))
+            unsent = ""
+        else:
+            unsent += line
+    return Script(turns, unsent)
+
+
 def _feed(subject: Subject, record: GameRecord, seat: int, comparison: Comparison) -> bool:
     """Returns whether the bot is still there."""
     subject.begin_game()
-    turns, unsent = _turns(record, seat), ""
-    for line in sent_lines(record, seat):
-        if not line.startswith("ask "):
-            unsent += line
-            continue
-        position, recorded = next(turns)
+    script = script_of(record, seat)
+    for turn, (position, recorded) in zip(script.turns, _turns(record, seat), strict=False):
         answer: str | BotError
         try:
-            answer = subject.ask(unsent, position.kind, position.options)
+            answer = subject.ask(*turn)
         except BotError as error:
             subject.fail(answer := error)
-        unsent, said = "", subject.take_dialogue()
+        said = subject.take_dialogue()
         comparison.decisions += 1
         if answer != recorded.move:
             remarks = list(filter(_is_remark, said))
@@ -122,7 +145,7 @@ def _feed(subject: Subject, record: GameRecord, seat: int, comparison: Compariso
             )
         if subject.failure:
             return False
-    subject.end_game(unsent)
+    subject.end_game(script.ending)
     return True
 
 

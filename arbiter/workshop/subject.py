@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from time import monotonic
 
+from arbiter.match.model import Bot, Clock
 from arbiter.process.channel import Channel, patrol_table
 from arbiter.process.program import BotError, Program
 from arbiter.process.stopwatch import Stopwatch
@@ -16,6 +18,7 @@ from arbiter.workshop.noise import Noise, quiet
 
 _LOGGED = re.compile(r"(?:(<)0 \S+|([>!])0) ?(.*)")
 _BUSY_CPU_SECONDS = 1.0
+_LONGEST = Clock(move=10_000, bank=0, start=60_000, build=600_000)
 
 
 class _TappedChannel(Channel):
@@ -101,6 +104,15 @@ class Subject(BotPlayer):
         logged = filter(None, map(_LOGGED.fullmatch, "".join(self._lines).split("\n")))
         self._lines[:] = [""]
         return [f"{line[1] or line[2]} {printable(unescape(line[3]))}" for line in logged]
+
+
+def with_finite_clock(bot: Bot) -> Bot:
+    """Where the contest has no limit, a bot that hangs would never give up its turn."""
+    clock = bot.terms.clock
+    limits = {key: most for key, most in vars(_LONGEST).items() if getattr(clock, key) is None}
+    if "bank" in limits and "move" not in limits:
+        limits["bank"] = 60_000
+    return replace(bot, terms=replace(bot.terms, clock=replace(clock, **limits)))
 
 
 def started(program: Program, noise: Noise = quiet) -> Subject:

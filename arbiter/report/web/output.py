@@ -30,9 +30,9 @@ class SiteFiles(Protocol):
 
 
 def write_report(site: SiteFiles, folder: Path) -> None:
-    if os.path.lexists(folder) and not folder.is_dir():
-        raise InputError(f"{folder} is not a folder; choose another --out")
     with writing(folder):
+        if not folder.is_dir():
+            check_replaceable(folder)
         folder.mkdir(parents=True, exist_ok=True)
         with flocked(folder, fcntl.LOCK_EX | fcntl.LOCK_NB):
             _clear(folder)
@@ -55,7 +55,12 @@ def write_each_report(views: Iterable[tuple[str, RunView]], folder: Path) -> Ite
         yield folder / name
 
 
-def _clear(folder: Path) -> None:
+def check_replaceable(folder: Path) -> tuple[list[str], set[str]]:
+    """Returns all that an earlier report has left there, and its folders."""
+    if not os.path.lexists(folder):
+        return [], set()
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder; choose another --out")
     files = _listed(folder)
     folders = {str(parent) for path in files for parent in PurePosixPath(path).parents}
     found = []
@@ -70,6 +75,11 @@ def _clear(folder: Path) -> None:
                 "written. Move that away, or choose another --out"
             )
         found.append(path)
+    return found, folders
+
+
+def _clear(folder: Path) -> None:
+    found, folders = check_replaceable(folder)
     (folder / FRONT_PAGE).unlink(missing_ok=True)  # first, so that half a report never looks whole
     for path in reversed(found):
         if path in folders:

@@ -8,6 +8,7 @@ from arbiter.inputs.times import now
 from arbiter.report.verdict import gain_sentence, notes_on
 from arbiter.report.wording import match_line
 from arbiter.server.accounts import Person, listed_person
+from arbiter.server.audits import AUDIT, pages_of_audit
 from arbiter.server.practice import own_bots
 from arbiter.server.uploads import megabytes
 from arbiter.server.web.desk import Visit
@@ -139,6 +140,8 @@ def staff_values(visit: Visit) -> dict[str, Any]:
         "standings": standings,
         "has_deadline": state.terms.deadline is not None,
         "is_open": desk.database.setting("open link") is not None,
+        "audit": desk.database.setting(AUDIT),
+        "has_audit": pages_of_audit(desk.database).exists(),
         "log": desk.database.latest("log", 200),
     }
 

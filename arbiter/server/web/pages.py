@@ -38,7 +38,7 @@ def _page(
     edition = reading.edition._replace(number=_number_of(state))
     page = render(
         template, _PACKAGE, match=reading.standings.match, edition=edition, policy=_POLICY,
-        person=visit.person, own_page=None, audience_notice="", **values,
+        person=visit.person, audience_notice="", **values,
     )  # fmt: skip
     return Response(page, status, media_type="text/html")
 

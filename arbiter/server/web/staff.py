@@ -6,11 +6,14 @@ from starlette.responses import Response
 from arbiter.inputs.times import moment_in, spoken
 from arbiter.league import decisions
 from arbiter.league.sentences import sentence_of
+from arbiter.report.web.site import FRONT_PAGE
+from arbiter.server.audits import AUDIT, pages_of_audit
 from arbiter.server.contest import RefusalError
 from arbiter.server.web.desk import Routes, Visit, json_answer, not_found, refusing
 from arbiter.server.web.signing_in import new_link
 from arbiter.text import printable
 from arbiter.tournament import rulings
+from arbiter.watch.server import MEDIA_TYPES
 
 routes = Routes()
 
@@ -112,3 +115,21 @@ def close_open_link(visit: Visit) -> Response:
         raise not_found("open link")
     visit.desk.invitations.close_open_link()
     return _done(visit, "closed the open link")
+
+
+@routes.add("POST", "/api/staff/audit", "staff")
+def start_audit(visit: Visit) -> Response:
+    if visit.desk.database.setting(AUDIT) == "waiting":
+        raise RefusalError(409, "An audit is under way already.")
+    visit.desk.database.set(AUDIT, "waiting")
+    return _done(visit, "started an audit")
+
+
+@routes.add("GET", "/audit/{path:path}", "staff")
+def audit_page(visit: Visit) -> Response:
+    folder = pages_of_audit(visit.desk.database)
+    pages = {str(each.relative_to(folder)): each for each in folder.rglob("*.*")}
+    page = pages.get(visit.part("path") or FRONT_PAGE)
+    if page is None or page.suffix not in MEDIA_TYPES:
+        raise not_found("page of an audit")
+    return Response(page.read_bytes(), media_type=MEDIA_TYPES[page.suffix])

@@ -1,0 +1,1 @@
+"""`arbiter audit`: evidence of copied bots, and of bots that give their games to a friend."""
