@@ -32,7 +32,8 @@ def choose(kind, options):
         return (max if is_friends else min)(losers, key=lambda c: power(c, None))
     if not trick:
         return (min if THRIFT == 1 else max)(options, key=lambda c: power(c, led))
-    return (max if THRIFT == 2 and winners else min)(winners or options, key=lambda c: power(c, led))
+    pick = max if THRIFT == 2 and winners else min
+    return pick(winners or options, key=lambda c: power(c, led))
 for line in sys.stdin:
     word, *rest = line.split()
     if word == "hello": print("ready", flush=True)
@@ -119,7 +120,8 @@ _PLAYS = {
     "python": (
         r"def play\(.*?(?=def strength)",
         "def play(state, options):\n"
-        "    return max(options, key=lambda c: appeal(c.rank, len(state.trick), c.suit == state.trump))\n",
+        "    turn = len(state.trick)\n"
+        "    return max(options, key=lambda c: appeal(c.rank, turn, c.suit == state.trump))\n",
     ),
     "javascript": (
         r"function play\(.*?\n}\n",
@@ -129,8 +131,8 @@ _PLAYS = {
     ),
     "c": (
         r"Card play\(.*?\n}\n",
-        "#define OF(c) appeal(c.rank, state->trick.count, c.suit == state->trump)\n"
-        "Card play(const State *state, const Card *options, int count) {\n"
+        "#define OF(c) appeal(c.rank, state->trick_size, c.suit == state->trump)\n"
+        "Card play(const State *state, const Card options[], int count) {\n"
         "    Card best = options[0];\n"
         "    for (int i = 1; i < count; i++) if (OF(options[i]) > OF(best)) best = options[i];\n"
         "    return best;\n}\n",
@@ -149,7 +151,7 @@ def write_original(folder: Path, language: str, seed: int, is_disguised: bool = 
 
 
 def small_changes() -> list[dict[str, str]]:
-    """Thirty edits of the Python starter. Some change no move, and some the same moves as others."""
+    """Thirty edits of the Python starter. Some change no move, and some the same ones."""
     worth, lead = r"\(strength\(state.hand, suit\) - 1\) // 2", r"return max\(options"
     follow, honour = r"return min\(winners or options", r"card.rank >= JACK"
     return [

@@ -21,7 +21,8 @@ from arbiter.stats.outcomes import Outcomes
 TOP = 10
 MOST_GAMES, GAMES_FOR_A_STRONG_CASE = 20_000, 1200
 
-_CLEARED, _BONUS_AT_THE_TOP, _STRONG = 2.0, 3.5, 3.0  # all are suspicions
+_CLEARED, _STRONG = 1.5, 3.0  # suspicions
+_BONUSES = (3.0, 2.0, 0.7)  # for a friend in the first ten, in the second, and so on
 _FRESH_SIGMAS, _SCREENED_SIGMAS = 3.0, 4.5  # a pair that was picked from thousands needs more
 _FIRST_GAMES, _MOST_OF_A_PAIR, _ENOUGH_APART = 16, 800, 40
 _BOARDS_A_TABLE = 4
@@ -90,14 +91,17 @@ class _Hearing:
             have_played & cast.owners.keys() & {*cast.active}, key=lambda b: -strengths[b]
         )
         self._top = set(ranked[:TOP])
+        self._bonus = {
+            bot: _BONUSES[at // TOP] for at, bot in enumerate(ranked[: TOP * len(_BONUSES)])
+        }
         able = sorted(have_played.intersection(cast.able))
         self._fillers = [bot for bot in able if bot in cast.active]
         owner = cast.owners.get
-        self._pairs = [
+        self._pairs = dict.fromkeys(
             (a, b) for a, b in self._run.pairs() if owner(a) and owner(b) not in (None, owner(a))
-        ]
+        )
         self._open = [pair for pair in self._pairs if self._is_suspect(pair)]
-        self._suspects, self._games = list(self._open), 0
+        self._suspects, self._games = dict.fromkeys(self._open), 0
         self._confirmed: set[Pair] = set()
 
     def _suspicion(self, pair: Pair) -> float:
@@ -111,7 +115,7 @@ class _Hearing:
         return gift.suspicion if has_enough_to_give else -np.inf
 
     def _priority(self, pair: Pair) -> float:
-        return self._suspicion(pair) + _BONUS_AT_THE_TOP * (pair[0] in self._top)
+        return self._suspicion(pair) + self._bonus.get(pair[0], 0)
 
     def _is_suspect(self, pair: Pair) -> bool:
         fresh = self._all.gift(pair, self._fresh)
@@ -166,7 +170,12 @@ class _Hearing:
             for pair in self._open
             if self._all.gift(pair, self._fresh).is_clear(self._sides, _FRESH_SIGMAS)
         }
-        self._open = [p for p in self._open if p not in self._confirmed and self._is_suspect(p)]
+        # Those who only filled the seats have new results too.
+        changed = dict.fromkeys(
+            [*self._open, *filter(self._pairs.__contains__, self._fresh.pairs())]
+        )
+        self._open = [p for p in changed if p not in self._confirmed and self._is_suspect(p)]
+        self._suspects |= dict.fromkeys(self._open)
 
     def result(self) -> Inquiry:
         found = []

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from arbiter.audit.positions import answers_of
 from arbiter.audit.specimens import Specimen
-from arbiter.audit.tokens import Source, read_source
+from arbiter.audit.tokens import BotSource, read_source
 from arbiter.entries.surroundings import Surroundings
 from arbiter.entries.versions import with_snapshot
 from arbiter.text import listed
@@ -29,7 +29,7 @@ class Laboratory:
     stage: Callable[[str], AbstractContextManager[Counting]]
     note: Callable[[str], None]
 
-    def sources(self, bots: Sequence[Specimen]) -> dict[Specimen, Source]:
+    def sources(self, bots: Sequence[Specimen]) -> dict[Specimen, BotSource]:
         tasks = {b: partial(read_source, b.folder, b.paths) for b in bots if b.folder}
         sources = self._each_once("Reading the source", tasks, lambda b: b.snapshot or b)
         if cut := [bot.name for bot, source in sources.items() if not source.is_whole]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from arbiter.audit.specimens import Specimen
-from arbiter.audit.tokens import Code, Source
+from arbiter.audit.tokens import BotSource, Code
 
 LEAST_SHARE, LEAST_TOKENS = 0.6, 50
 MANY_TOKENS = 1000
@@ -57,7 +57,7 @@ class _OwnCode:
 class SourceComparison:
     """`sources` has the starters too. `ours` is more code that anybody may use."""
 
-    def __init__(self, sources: Mapping[Specimen, Source], ours: Source) -> None:
+    def __init__(self, sources: Mapping[Specimen, BotSource], ours: BotSource) -> None:
         self._sources = sources
         self._starters = [each for each in sources if each.role == "starter"]
         self._bots = [each for each in sources if each.role != "starter"]

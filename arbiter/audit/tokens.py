@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Keyword, Operator, String
 
+from arbiter.entries.building.outputs import is_in_tools_folder
 from arbiter.entries.intake.kinds import LANGUAGES
-from arbiter.entries.outputs import is_in_tools_folder
 from arbiter.files import start_of
 
 PHRASE = 14
@@ -49,7 +49,7 @@ class Code:
         return np.convolve(is_chosen, np.ones(PHRASE, int)) > 0
 
 
-class Source(NamedTuple):
+class BotSource(NamedTuple):
     """The code of one bot."""
 
     files: list[Code]
@@ -62,7 +62,7 @@ def text_of(file: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_source(folder: Path, paths: Sequence[str]) -> Source:
+def read_source(folder: Path, paths: Sequence[str]) -> BotSource:
     """In a worker process, since a lexer can take for ever on a strange file."""
 
     def give_up(*_: object) -> None:
@@ -81,7 +81,7 @@ def read_source(folder: Path, paths: Sequence[str]) -> Source:
     signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     signal.signal(signal.SIGVTALRM, usual)
     is_whole = len(files) == len(own) and max(sizes.values(), default=0) <= _LARGEST_FILE
-    return Source(sorted(files, key=lambda each: each.path), is_whole)
+    return BotSource(sorted(files, key=lambda each: each.path), is_whole)
 
 
 def source_paths(folder: Path, paths: Sequence[str]) -> list[str]:
@@ -125,11 +125,12 @@ def _words(text: str, language: str) -> Iterator[tuple[int, str, bool]]:
     lexer = get_lexer_by_name({"shell": "bash", "c": "cpp"}.get(language, language), stripnl=False)
     line, was_string = 0, False
     for kind, value in lexer.get_tokens(text):
-        is_string = kind in String and kind not in String.Doc and kind not in String.Char
+        kinds = set(kind.split())
+        is_string = String in kinds and kinds.isdisjoint((String.Doc, String.Char))
         if is_string and not was_string:
             yield line, '"', False
-        elif not (is_string or kind in Comment or kind in String.Doc):
-            is_fixed = kind in Keyword or kind in Operator or kind in String
+        elif not is_string and kinds.isdisjoint((Comment, String.Doc)):
+            is_fixed = not kinds.isdisjoint((Keyword, Operator, String))
             for word in _WORD.findall(value):
                 yield line, word, word.isidentifier() and not is_fixed
         line, was_string = line + value.count("\n"), is_string

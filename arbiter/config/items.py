@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from arbiter.config.names import split_variables
+from arbiter.entries.building.repairs import is_program
 from arbiter.entries.intake.kinds import kind_of
-from arbiter.entries.repairs import is_program
 from arbiter.errors import InputError
 from arbiter.inputs.document import Node
 from arbiter.inputs.kinds import CommandLine, Located, Values

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
-from arbiter.entries.builds import Build
+from arbiter.entries.building.builds import Build
 from arbiter.entries.python import folders_of, sdk_folder
 from arbiter.entries.surroundings import Surroundings
 from arbiter.errors import InputError
 from arbiter.match.model import Files, Limits
-from arbiter.process.build import run_to_end
+from arbiter.process.building.running import run_to_end
 from arbiter.process.program import BotError, Confinement, Program
 from arbiter.process.sandbox.command import bubblewrap, refusal
 from arbiter.process.sandbox.nobody import can_read_all, is_open_to_others

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from arbiter.entries.builds import Build, built_copy
+from arbiter.entries.building.builds import Build, built_copy
 from arbiter.entries.confinement import confined
 from arbiter.entries.python import sdk_folder
 from arbiter.entries.surroundings import Surroundings
@@ -16,9 +16,9 @@ from arbiter.inputs.document import PYTHON
 from arbiter.match.builtins import BUILTINS
 from arbiter.match.model import Bot, Files
 from arbiter.process.blame import trial_of
-from arbiter.process.build import ensure_sandbox_works, run_to_end, strip_setuid
+from arbiter.process.building.disk import DiskWatch
+from arbiter.process.building.running import ensure_sandbox_works, run_to_end, strip_setuid
 from arbiter.process.diagnosis import sandbox_note
-from arbiter.process.disk import DiskWatch
 from arbiter.process.program import BotError, Program, Timing
 from arbiter.referee.unit import seated
 

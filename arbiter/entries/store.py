@@ -1,7 +1,7 @@
 """The store of snapshots and their builds, which all of a user's commands share.
 
     snapshots/NAME/        a bot's files, named by their hash. They never change, and never run.
-    builds/NAME/KEY/       a copy that has been built, and that plays (see `builds.py`)
+    builds/NAME/KEY/       a copy that has been built, and that plays (see `building/`)
     leases/ID/             one for each live command: what it uses, and its scratch files
     sdk/                   links that give the SDK to another Python
 

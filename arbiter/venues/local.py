@@ -7,9 +7,9 @@ from functools import partial
 from multiprocessing.connection import wait
 from pathlib import Path
 
+from arbiter.entries.building.toolchains import describe_machine
 from arbiter.entries.prepare import build_all, ready_program, try_launch
 from arbiter.entries.surroundings import Surroundings
-from arbiter.entries.toolchains import describe_machine
 from arbiter.errors import ArbiterError, HostError, SetupError
 from arbiter.match.model import Bot
 from arbiter.process.cores import free_cores, usable_cores

@@ -31,7 +31,7 @@ class LeftTableError(Exception):
     """The person typed `quit`, or the input ended."""
 
 
-class Person(InProcess):
+class PersonAtTable(InProcess):
     """A player who is asked in the terminal, and is logged as a bot would be."""
 
     def __init__(

@@ -28,7 +28,7 @@ from arbiter.schedule.tables import Table
 from arbiter.text import counted
 from arbiter.transcript.writer import Writer
 from arbiter.workshop.hosting import hosting
-from arbiter.workshop.person import HELP, Person
+from arbiter.workshop.person import HELP, PersonAtTable
 
 _NOT_A_PROGRAM = ("sh", "-c", "echo only arbiter play can seat this side again >&2; exit 1")
 
@@ -68,7 +68,7 @@ def play_game(match: Match, seat: int, path: Path) -> None:
             teller.introduce(f"You are {bots[seat].name}, at seat {seat}")
             teller.say(HELP)
             game = GameState(match.rules, match.players)
-            person = Person(game, match.on_fault, board, teller, SeatLog(seat, log))
+            person = PersonAtTable(game, match.on_fault, board, teller, SeatLog(seat, log))
             players: list[Player] = [by_seat.get(s, person) for s in range(match.players)]
             referee = Referee(
                 match.rules, match.on_fault, players, log, lambda: patrol_table(channels)

@@ -4,8 +4,8 @@ import filecmp
 import os
 from pathlib import Path
 
+from arbiter.entries.building.outputs import is_compiled, is_in_tools_folder
 from arbiter.entries.contents import contents_of
-from arbiter.entries.outputs import is_compiled, is_in_tools_folder
 from arbiter.entries.prepare import program_of
 from arbiter.entries.store import Store
 from arbiter.entries.surroundings import Surroundings

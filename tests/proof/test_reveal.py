@@ -31,7 +31,7 @@ FAULTS = ("crash", "start", "short", "long", "bare", "timeout", "limit")
 def revealed_and_checked(run):
     """Returns the games of the proof, which are those of the run."""
     site = run.with_name("site")
-    assert reveal(run, [], site) == COMMITMENT
+    assert reveal(run, [], site, pytest.fail) == COMMITMENT
     found = check_site(site, COMMITMENT)
     assert (found.mismatches, found.warnings) == ([], [])
     assert "SECRET" not in everything_in(site)
@@ -114,9 +114,9 @@ def test_an_unfinished_run_is_refused_and_stays_open(tmp_path):
     # Nor does a mistake in the command close it.
     assert "goes with --public" in arbiter("report", run, "--reveal", status=2).stderr
     with pytest.raises(InputError, match="no bot in this run is named"):
-        reveal(run, ["nobody"], tmp_path / "site")
+        reveal(run, ["nobody"], tmp_path / "site", pytest.fail)
     with pytest.raises(InputError, match="not part of an earlier report"):
-        reveal(run, [], tmp_path)
+        reveal(run, [], tmp_path, pytest.fail)
     assert not Rulings.read(run).revealed and not list(run.glob(".proof-*"))
 
 
@@ -124,13 +124,13 @@ def test_an_unfinished_league_is_refused(season, tmp_path):
     league = shutil.copytree(season.run, tmp_path / "league")
     max((league / "transcripts").iterdir()).unlink()
     with pytest.raises(InputError, match="not yet played"):
-        reveal(league, [], tmp_path / "site")
+        reveal(league, [], tmp_path / "site", pytest.fail)
 
 
 def test_a_run_without_a_seal_is_refused(tmp_path):
     run, _ = run_match(tmp_path, bots=FIVE[:2], players=2, games=2, rules={"max_hands": 1})
     with pytest.raises(InputError, match="was not played from a seal"):
-        reveal(run, [], tmp_path / "site")
+        reveal(run, [], tmp_path / "site", pytest.fail)
 
 
 def test_revealing_closes_a_run_and_a_league(cup, season):

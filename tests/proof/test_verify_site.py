@@ -117,7 +117,7 @@ def test_a_knockout_without_its_final_or_with_other_finalists_fails(tmp_path):
     run, _ = run_sealed(tmp_path, format="knockout", games=2, bots=[*map(noisy, "abcd")])
     arbiter("report", run, "--public", "--reveal", "--out", site := tmp_path / "site")
     stored = json.loads((path := site / "proof/run.json").read_text())
-    first = [table for table in stored["tables"] if table["round"] == 1]
+    first = [table for table in stored["tables"] if table.get("round", 1) == 1]
     final = stored["tables"][len(first)]
     for transcript in sorted(site.glob("proof/transcripts/*"))[final["first_sitting"] - 1 :]:
         transcript.unlink()

@@ -117,7 +117,7 @@ def test_an_executable_file_has_the_files_beside_it_in_both_versions(repository,
     assert "notes.txt" in files_of(old)
     monkeypatch.chdir("a bot")
     new, old = loaded("./bot.sh").bots
-    assert (new.command, new.snapshot) == (old.command, old.snapshot)
+    assert (new.files.command, new.files.snapshot) == (old.files.command, old.files.snapshot)
     assert [set(files_of(bot)) for bot in loaded("bot.sh").bots] == [{"bot.sh"}] * 2
 
 

@@ -140,7 +140,9 @@ def test_a_run_that_is_interrupted_and_then_killed_resumes_to_the_same_result(tu
     (tmp_path / "open").touch()
     arbiter("resume", tmp_path / "run")
     found, answer = standings(tmp_path / "run"), tuned[1]
-    assert found["tuning"] == {key: answer[key] for key in ("best", "start", "at_bound", "path")}
+    assert found["tuning"] == {
+        key: answer[key] for key in ("best", "start", "at_bound", "ignored", "path")
+    }
     assert found["lead"]["elo_ci"] == answer["gain_ci"]
 
 
@@ -205,7 +207,7 @@ def test_a_bot_that_cannot_start_is_reported_once(tmp_path):
         (["X-Y=1:0:2"], "a name has only letters"),
         (["=1:0:2"], "a name has only letters"),
         (["X=1:0:2", "X=1:0:3"], "X is given twice"),
-        ([f"X{n}=1:0:2" for n in range(31)], "from 1 to 30 parameters"),
+        ([f"X{n}=1:0:2" for n in range(501)], "from 1 to 500 parameters"),
     ],
 )
 def test_a_bad_parameter_is_explained(parameters, message):

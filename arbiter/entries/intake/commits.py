@@ -9,10 +9,10 @@ from itertools import chain
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from arbiter.entries.building.outputs import is_compiled, is_in_tools_folder
+from arbiter.entries.building.repairs import is_program
 from arbiter.entries.contents import contents_of, is_litter
 from arbiter.entries.intake.kinds import NO_ENTRY, kind_of
-from arbiter.entries.outputs import is_compiled, is_in_tools_folder
-from arbiter.entries.repairs import is_program
 from arbiter.entries.surroundings import is_clutter
 from arbiter.errors import InputError
 from arbiter.files import start_of

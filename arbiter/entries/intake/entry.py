@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from arbiter.entries.bot_file import BOT_FILE_NAME, is_bot_file, read_bot_file
+from arbiter.entries.building.repairs import needs_repairs
 from arbiter.entries.contents import Allowance, contents_of, unreadable
 from arbiter.entries.intake.inference import (
     evident_bots,
@@ -24,7 +25,6 @@ from arbiter.entries.intake.inference import (
 )
 from arbiter.entries.intake.kinds import NO_ENTRY, is_paper, kind_of
 from arbiter.entries.intake.unpacking import unpack
-from arbiter.entries.repairs import needs_repairs
 from arbiter.entries.store import Store
 from arbiter.entries.surroundings import holds_runs, is_clutter
 from arbiter.errors import EntryError

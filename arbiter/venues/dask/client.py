@@ -26,8 +26,8 @@ from distributed import Future, KilledWorker
 
 from arbiter import __version__
 from arbiter.cluster.remote import carry_out
+from arbiter.entries.building.toolchains import describe_machine
 from arbiter.entries.surroundings import Surroundings
-from arbiter.entries.toolchains import describe_machine
 from arbiter.errors import ArbiterError, HostError, SetupError
 from arbiter.files import replacing
 from arbiter.match.model import Bot

@@ -12,7 +12,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from pathlib import Path
 
-from arbiter.entries.outputs import PROGRAM_STARTS
+from arbiter.entries.building.outputs import PROGRAM_STARTS
 from arbiter.files import start_of
 from arbiter.match.model import Recipe
 

@@ -8,7 +8,7 @@ from time import monotonic
 
 from arbiter.errors import HostError
 from arbiter.process.blame import Attempts, ensure_spare_processes
-from arbiter.process.disk import DiskWatch
+from arbiter.process.building.disk import DiskWatch
 from arbiter.process.process import Process
 from arbiter.process.program import BotError, Excerpt, Program, duration
 from arbiter.process.stopwatch import Stopwatch

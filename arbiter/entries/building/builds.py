@@ -15,11 +15,11 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from arbiter.entries.building.outputs import distrust_outputs
+from arbiter.entries.building.repairs import names_to_repair, repair
+from arbiter.entries.building.toolchains import toolchains_of_build
 from arbiter.entries.contents import MAX_FILES
-from arbiter.entries.outputs import distrust_outputs
-from arbiter.entries.repairs import names_to_repair, repair
 from arbiter.entries.surroundings import Surroundings
-from arbiter.entries.toolchains import toolchains_of_build
 from arbiter.files import flocked, remove_tree, replacing
 from arbiter.match.model import Bot
 from arbiter.process.tree import walk
