@@ -6,22 +6,18 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from arbiter.errors import HostError, InputError
+from arbiter.errors import InputError
 from arbiter.process.cores import free_cores
 from arbiter.results.listing import bots_named
 from arbiter.review.decisions import Decision, Tape, judge_game
 from arbiter.review.findings import Review, ReviewedGame, add_up
 from arbiter.runs.run import Run
-from arbiter.runs.stored.side_files import JudgedMove, Reviews, editing
-from arbiter.venues.events import Raised, Returned, WorkerDied
-from arbiter.venues.pool import Pool, TaskQueue
+from arbiter.runs.stored.side_files import CostlyPosition, JudgedMove, Reviews, editing
+from arbiter.venues.pool import Counting, Pool, results_of
 
 _LISTED, _JUDGED_AGAIN = 10, 20
 _SECOND_EFFORT = 4
 _WORTH_LISTING = 0.01
-
-Progress = Callable[[int, int], None]
-"""It is told how many games are done, and how many there are."""
 
 
 def review_bot(
@@ -30,7 +26,7 @@ def review_bot(
     most_games: int,
     seed: str,
     jobs: int | None,
-    stage: Callable[[str], AbstractContextManager[Progress]],
+    stage: Callable[[str], AbstractContextManager[Counting]],
 ) -> tuple[Review, list[JudgedMove]]:
     """Of its first games. `stage` is given the title of each part of the work."""
     bot = _latest_with_games(run, name)
@@ -59,11 +55,27 @@ def review_bot(
     return add_up(name, games, decisions, _costliest(again)[:_LISTED]), moves
 
 
-def keep_for_replays(folder: Path, moves: Sequence[JudgedMove]) -> None:
-    """A later value of a move replaces an earlier one."""
+def keep_for_pages(folder: Path, review: Review, moves: Sequence[JudgedMove]) -> None:
+    """A later value of a move replaces an earlier one, and so does a later list of positions."""
+    positions = [
+        CostlyPosition(
+            review.bot,
+            e.game,
+            e.step,
+            e.seat,
+            e.hand,
+            e.kind,
+            e.played,
+            e.better,
+            round(e.valuation.loss, 4),
+        )
+        for e in review.positions
+    ]
     with editing(folder):
-        latest = {(each.game, each.step): each for each in (*Reviews.read(folder).moves, *moves)}
-        Reviews(list(latest.values())).write(folder)
+        old = Reviews.read(folder)
+        latest = {(each.game, each.step): each for each in (*old.moves, *moves)}
+        others = [each for each in old.positions if each.bot != review.bot]
+        Reviews(list(latest.values()), others + positions).write(folder)
 
 
 def _for_replays(decision: Decision, checksum: int) -> JudgedMove:
@@ -84,20 +96,6 @@ def _latest_with_games(run: Run, name: str) -> int:
 
 
 def _judged(
-    pool: Pool, tasks: Sequence[Callable[[], list[Decision]]], progress: Progress
+    pool: Pool, tasks: Sequence[Callable[[], list[Decision]]], progress: Counting
 ) -> list[Decision]:
-    queue: TaskQueue[int, list[Decision]] = TaskQueue(pool)
-    for index, task in enumerate(tasks):
-        queue.submit(index, task)
-    done: dict[int, list[Decision]] = {}
-    while len(done) < len(tasks):
-        progress(len(done), len(tasks))
-        for index, event in queue.events(1):
-            match event:
-                case Returned():
-                    done[index] = event.result
-                case Raised():
-                    raise event.error
-                case WorkerDied():
-                    raise HostError(f"a worker of the judge died ({event.cause}); try again")
-    return [decision for index in sorted(done) for decision in done[index]]
+    return [decision for own in results_of(pool, tasks, progress) for decision in own]

@@ -120,9 +120,12 @@ def full_pages(contest):
 def test_the_pages_at_every_width(contest, full_pages, window):
     for url, ready in [
         (f"{contest.url}signin.html", "#signing"),
-        (contest.link("Di"), "#practices li"),
         (contest.link("Lee"), "#entrants"),
+        (contest.link("Di"), "#practices li"),
     ]:
         window.open(url, ready)
         assert window.faults() == {}, ready
+    window.open(window.run("return document.querySelector('#versions a').href"), "#versions")
+    assert window.faults() == {}
+    assert window.run("scrollTo(0, 999); return scrollY > 48 && live.getBoundingClientRect().y > 0")
     window.leave()

@@ -83,5 +83,5 @@ pieces.forEach((one, at) => {
 });
 
 const { scrollWidth, clientWidth } = document.documentElement;
-if (scrollWidth > clientWidth) faults.push(`sideways scroll: ${scrollWidth - clientWidth} px`);
+if (scrollWidth > clientWidth) faults.push("sideways scroll");
 return [...new Set(faults)];

@@ -22,6 +22,7 @@ def test_each_fault_has_its_own_link_and_its_forfeit_is_told(page, two_faults):
     caption = page.locator("#caption")
     visit(page, f"{site}/replay.html#game=1&step=fault")
     expect(caption).to_contain_text(f"{first} forfeits and is placed last. The arbiter makes")
+    expect(page.locator("#scores li:has-text('forfeit') .name")).to_have_text([first])
     for start, link in [
         ("index.html", f"#faults li:has-text('{second}') a:text('game 1')"),
         (f"bot-{3 if second == 'alice' else 4}.html", "#faults a:text('game 1')"),
@@ -92,6 +93,23 @@ def test_a_wrong_filter_is_named(page, site, games, address, words):
     assert len(listed_games(page)) == len(games)
     page.select_option("[name=fault]", "any")
     expect(page.locator("#notice")).to_be_hidden()
+
+
+def test_a_name_comes_before_a_number_and_a_hand_can_be_thrown_in(page, tmp_path):
+    passes = "while read -r word id _; do case $word in hello) echo ready;; "
+    passes += "ask) echo move $id pass;; esac; done"
+    bots = [{"name": name, "command": ["sh", "-c", passes]} for name in ("2", "bob")]
+    rules = {"max_hands": 1, "all_pass": "redeal"}
+    _, site = reported(tmp_path, players=2, games=2, bots=bots, rules=rules)
+    visit(page, f"{site}/games.html#bot=2")
+    expect(page.locator("#games .chosen .name")).to_have_text(["2", "2"])
+    visit(page, f"{site}/bot-2.html")
+    page.click("text=its games")
+    expect(page.locator("#games .chosen .name")).to_have_text(["bob", "bob"])
+    visit(page, f"{site}/replay.html#game=1&step=1")
+    expect(page.locator("#trump")).to_have_text("bidding")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#trump")).to_have_text("thrown in")
 
 
 def test_a_game_that_is_not_there_is_named(page_with_outages, site):

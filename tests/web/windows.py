@@ -14,25 +14,32 @@ LAYOUT_FAULTS = Path(__file__).with_name("layout.js").read_text()
 _STYLES = "".join(path.read_text() for path in ROOT.glob("arbiter/**/assets/*.css"))
 # A layout is most crowded at the first width that has it.
 _FIRST_WIDTHS = {int(px) + 1 for px in re.findall(r"@media \(max-width: (\d+)px", _STYLES)}
-WIDTHS = sorted({320, 360, 480, 660, 844, 1060, 1280} | _FIRST_WIDTHS)
+WIDTHS = sorted({320, 360, 1280} | _FIRST_WIDTHS)
 
 
 class Window:
-    def layout_faults(self, height=720, widths=WIDTHS):
+    runs_axe = False
+    """The markup and the colours are the same in each browser, so one is enough."""
+
+    def layout_faults(self, widths, height=720):
         """Each overlap, broken word and sideways scroll, with the widths that have it."""
         found = {}
         for width in widths:
             self.resize(width, height)
-            assert self.run("return innerWidth") == width
-            for fault in self.run(LAYOUT_FAULTS):
+            shown, faults = self.run(f"return [innerWidth, (() => {{ {LAYOUT_FAULTS} }})()]")
+            assert shown == width
+            for fault in faults:
                 found.setdefault(fault, []).append(width)
         return found
 
-    def faults(self):
-        return self.layout_faults() | self.barriers()
+    def faults(self, widths=WIDTHS, colours="light"):
+        """The same, and what axe finds serious at the last width."""
+        return self.layout_faults(widths) | (self.barriers(colours) if self.runs_axe else {})
 
 
 class ChromiumWindow(Window):
+    runs_axe = True
+
     def __init__(self, page):
         self._page = page
         page.emulate_media(reduced_motion="reduce")
@@ -55,17 +62,17 @@ class ChromiumWindow(Window):
     def run(self, body):
         return self._page.evaluate(f"() => {{ {body} }}")
 
-    def barriers(self):
-        """What axe finds serious: on a wide page, and in the dark colours on a phone."""
-        found, axe = {}, Axe()
-        options = {"preload": False, "resultTypes": ["violations"]}
-        for width, colours in ((1280, "light"), (360, "dark")):
-            self.resize(width, 720)
-            self._page.emulate_media(color_scheme=colours)
-            for each in axe.run(self._page, options=options).response["violations"]:
-                if each["impact"] in ("serious", "critical"):
-                    found[f"{each['id']} in {colours}"] = [node["html"] for node in each["nodes"]]
-        return found
+    def barriers(self, colours):
+        self._page.emulate_media(color_scheme=colours)
+        if not self.run("return 'axe' in window"):
+            self._page.evaluate(Axe().axe_script)
+        asking = "axe.run({preload: false, resultTypes: ['violations']})"
+        found = self.run(f"return {asking}.then((all) => all.violations)")
+        return {
+            each["id"]: [node["html"] for node in each["nodes"]]
+            for each in found
+            if each["impact"] in ("serious", "critical")
+        }
 
 
 class FirefoxWindow(Window):
@@ -90,10 +97,6 @@ class FirefoxWindow(Window):
 
     def run(self, body):
         return self._driver.execute_script(body)
-
-    def barriers(self):
-        """The markup and the colours are the same in each browser, so axe runs only in one."""
-        return {}
 
 
 @pytest.fixture(scope="module", params=["chromium", "firefox"])

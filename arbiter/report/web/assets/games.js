@@ -73,7 +73,7 @@
     }
     if (!list) return;
     const wanted = filters();
-    const bot = Number(form.elements.bot.selectedOptions[0]?.dataset.bot);
+    const bot = form.elements.bot.selectedOptions[0]?.dataset.number - 1;
     const found = games.filter((game) => matches(game, wanted, bot));
     const pages = Math.max(1, Math.ceil(found.length / PAGE_SIZE));
     if (page > pages) problems.push(`The list has no page ${page}, so this is its last.`);

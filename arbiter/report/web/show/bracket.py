@@ -32,6 +32,7 @@ class _Table:
 
     contest: Contest
     is_final: bool
+    names: Sequence[str]
     left_out: frozenset[int]
     boards: list[Board] = field(default_factory=list)
     """Without those of a tiebreak."""
@@ -50,9 +51,9 @@ class _Table:
         if not self.is_drawn:
             return [Line(None) for _ in bots]
         if self.contest.bye:
-            return [Line(bots[0], figure="bye", fate="on")]
+            return [Line(self.names[bots[0]], figure="bye", fate="on")]
         if not self.is_decided:
-            return [Line(bot, figure=_figure(self.wins[bot])) for bot in bots]
+            return [Line(self.names[bot], figure=_figure(self.wins[bot])) for bot in bots]
         return list(map(self._outcome, bots, self.contest.wins))
 
     def _outcome(self, bot: int, wins: float) -> Line:
@@ -60,18 +61,19 @@ class _Table:
         if extra is not None:
             figure += f"+{_figure(extra)}"
         if bot not in self.contest.advancing or (self.is_final and bot in self.left_out):
-            return Line(bot, figure=figure, fate="out")
-        return Line(bot, figure=figure, fate="champion" if self.is_final else "on")
+            return Line(self.names[bot], figure=figure, fate="out")
+        return Line(self.names[bot], figure=figure, fate="champion" if self.is_final else "on")
 
 
 def bracket_scenes(
     contests: Sequence[Contest],
+    names: Sequence[str],
     left_out: frozenset[int],
     boards: Sequence[Board],
     close: CloseGames,
 ) -> Iterator[Scene]:
     last = contests[-1].round
-    tables = [_Table(contest, contest.round == last, left_out) for contest in contests]
+    tables = [_Table(contest, contest.round == last, names, left_out) for contest in contests]
     table_of = {(table.contest.round, bot): table for table in tables for bot in table.contest.bots}
     for board in boards:
         table_of[board[0].round, board[0].lineup[0]].add(board)

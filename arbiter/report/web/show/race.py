@@ -11,7 +11,7 @@ _LATE = 0.8
 
 
 def race_scenes(
-    standings: Standings, boards: Sequence[Board], close: CloseGames
+    standings: Standings, names: Sequence[str], boards: Sequence[Board], close: CloseGames
 ) -> Iterator[Scene]:
     # Bots that are level stay in the order of their names, which tells nothing of the result.
     bots = [row.bot for row in sorted(standings.ranked, key=lambda row: row.name.casefold())]
@@ -30,10 +30,10 @@ def race_scenes(
         lines = []
         for at, bot in enumerate(sorted(bots, key=lambda b: -rates.get(b, -1))[:MOST_LINES], 1):
             if (rate := rates.get(bot)) is None:
-                lines.append(Line(bot, bar=0))
+                lines.append(Line(names[bot], bar=0))
             else:
                 place = places.setdefault(rate, at)
-                lines.append(Line(bot, place, f"{rate:.1%}", round(rate / full_bar, 3)))
+                lines.append(Line(names[bot], place, f"{rate:.1%}", round(rate / full_bar, 3)))
         yield Scene(
             "race",
             f"Board {played:,} of {len(boards):,}",
