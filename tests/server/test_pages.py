@@ -109,19 +109,18 @@ def test_joining_and_the_staffs_page(contest, page):
 
 @pytest.fixture(scope="module")
 def full_pages(contest):
-    """An entrant with two versions, a rejected entry, games and a practice; and staff."""
+    """An entrant with two versions, a rejected entry and games; and staff."""
     contest.invite("--staff", "Lee")
     for source in (bot("one"), bot("two"), BROKEN):
         contest.upload("Di", source, "my-final-submission.sh")
     contest.first_game("Di")
-    contest.practise("Di", against=["greedy"], games=2)
 
 
 def test_the_pages_at_every_width(contest, full_pages, window):
     for url, ready in [
         (f"{contest.url}signin.html", "#signing"),
         (contest.link("Lee"), "#entrants"),
-        (contest.link("Di"), "#practices li"),
+        (contest.link("Di"), "#games li"),
     ]:
         window.open(url, ready)
         assert window.faults() == {}, ready

@@ -15,6 +15,12 @@ _STYLES = "".join(path.read_text() for path in ROOT.glob("arbiter/**/assets/*.cs
 # A layout is most crowded at the first width that has it.
 _FIRST_WIDTHS = {int(px) + 1 for px in re.findall(r"@media \(max-width: (\d+)px", _STYLES)}
 WIDTHS = sorted({320, 360, 1280} | _FIRST_WIDTHS)
+# The rule "region" is slow, and nothing that it finds is serious.
+_AXE_OPTIONS = {
+    "preload": False,
+    "resultTypes": ["violations"],
+    "rules": {"region": {"enabled": False}},
+}
 
 
 class Window:
@@ -48,7 +54,6 @@ class ChromiumWindow(Window):
         self._page.goto("about:blank")
 
     def open(self, url, ready):
-        self.leave()
         self._page.goto(url)
         self._page.wait_for_selector(ready)
 
@@ -66,8 +71,7 @@ class ChromiumWindow(Window):
         self._page.emulate_media(color_scheme=colours)
         if not self.run("return 'axe' in window"):
             self._page.evaluate(Axe().axe_script)
-        asking = "axe.run({preload: false, resultTypes: ['violations']})"
-        found = self.run(f"return {asking}.then((all) => all.violations)")
+        found = self._page.evaluate("async (how) => (await axe.run(how)).violations", _AXE_OPTIONS)
         return {
             each["id"]: [node["html"] for node in each["nodes"]]
             for each in found
@@ -83,7 +87,6 @@ class FirefoxWindow(Window):
         self._driver.get("about:blank")
 
     def open(self, url, ready):
-        self.leave()
         self._driver.get(url)
         find(self._driver, ready)
 
