@@ -1,19 +1,37 @@
 """The built-in bots as Python functions."""
 
+import os
 from collections.abc import Callable
 from functools import partial
+
+import numpy as np
 
 from arbiter.errors import suggest
 from arbiter.sdk import View
 
 Player = Callable[[View], str]
+Opponent = str | os.PathLike[str] | Player
 
 
-def builtin(name: str) -> Player:
-    """A function from a view to the move that this built-in bot makes, at its usual effort."""
+def builtin(name: str, *, guesses: int | None = None) -> Player:
+    """A function from a view to the move that this built-in bot makes.
+
+    `guesses` is the effort of `master`. With 0, it plays by its networks alone.
+    """
     if name not in _MAKERS:
         raise ValueError(f"no built-in bot is named {name!r}; {suggest(str(name), _MAKERS)}")
-    return partial(_move, _MAKERS[name]())
+    if guesses is None:
+        return partial(_move, _MAKERS[name]())
+    if name != "master":
+        raise ValueError(f"only `master` takes guesses, and `{name}` does not")
+    if not isinstance(guesses, int | np.integer) or guesses < 0:
+        raise ValueError(f"guesses is a whole number from 0, not {guesses!r}")
+    return partial(_move, _master(int(guesses)))
+
+
+def needs_process(opponent: object) -> bool:
+    """Whether it is a BOT of the command line, other than the plain name of a built-in."""
+    return isinstance(opponent, str | os.PathLike) and opponent not in _MAKERS
 
 
 def _move(player: Player, view: View) -> str:
@@ -45,14 +63,19 @@ def _expert() -> Player:
     return partial(_by_kind, expert.bid, expert.play)
 
 
-def _master() -> Player:
-    from sample_bots.master.player import Master
+def _master(guesses: int | None = None) -> Player:
+    from sample_bots.master.player import DEFAULT_GUESSES, Master
 
-    return Master().choose
+    return Master(DEFAULT_GUESSES if guesses is None else guesses).choose
 
 
 def _by_kind(bid: Player, play: Player, view: View) -> str:
     return bid(view) if view.kind == "bid" else play(view)
 
 
-_MAKERS = {"random": _random, "greedy": _greedy, "expert": _expert, "master": _master}
+_MAKERS: dict[str, Callable[[], Player]] = {
+    "random": _random,
+    "greedy": _greedy,
+    "expert": _expert,
+    "master": _master,
+}

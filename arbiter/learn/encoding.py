@@ -24,6 +24,8 @@ MOVES = (*DECK, *BIDS)
 """The move of each action."""
 
 Observation = dict[str, NDArray[np.int8]]
+BatchPolicy = Callable[[Observation], Any]
+"""From observations with a row for each game to an action for each."""
 
 _SEATS, _CARDS, _NEEDS, _LAST_HANDS = 7, len(DECK), 32, 4
 _STEALS = ("none", "any", "below_four", "four")
@@ -139,7 +141,7 @@ def _of_hand(
     bids: tuple[tuple[int, str], ...],
 ) -> bytes:
     """The parts that playing a card does not change."""
-    bits = bytearray(_of_table(rules, players, on_fault))
+    bits = bytearray(of_table(rules, players, on_fault))
     rows, standing, bidder = _rows("bids", me, players), 0, 0
     for seat, bid in bids:
         bits[rows[seat] + _BID[bid]] = 1
@@ -159,7 +161,8 @@ def _of_hand(
 
 
 @cache
-def _of_table(rules: Rules, players: int, on_fault: str) -> bytes:
+def of_table(rules: Rules, players: int, on_fault: str) -> bytes:
+    """The parts that are the same in every game of a table."""
     bits = bytearray(SIZE)
     for seat in range(players):
         bits[_AT["seats"] + seat] = 1

@@ -1,5 +1,6 @@
-"""One game as both environments play it."""
+"""One game as `env` and `gym_env` play it."""
 
+import warnings
 from collections.abc import Mapping
 from numbers import Integral
 from typing import Any
@@ -11,7 +12,11 @@ from arbiter.learn.encoding import MOVES, SIZE, Observation, encode
 from arbiter.rules.options import Rules
 from arbiter.sdk import Game
 
-METADATA: dict[str, Any] = {"name": "auction_pitch_v1", "render_modes": ["ansi"], "render_fps": 1}
+METADATA: dict[str, Any] = {
+    "name": "auction_pitch_v1",
+    "render_modes": ["ansi", "human"],
+    "render_fps": 1,
+}
 
 
 def observation_space() -> spaces.Dict:
@@ -30,8 +35,17 @@ def checked_table(rules: str | Mapping[str, Any] | Rules, players: Any) -> tuple
 
 def checked_render_mode(mode: str | None) -> str | None:
     if mode not in (None, *METADATA["render_modes"]):
-        raise ValueError(f"render_mode is None or 'ansi', not {mode!r}")
+        raise ValueError(f"render_mode is None, 'ansi' or 'human', not {mode!r}")
     return mode
+
+
+def warn_of_options(options: Mapping[Any, Any] | None) -> None:
+    if options:
+        warnings.warn(
+            f"reset() uses no options, so it ignores {options!r}; "
+            "give the rules and the players when you make the environment",
+            stacklevel=3,
+        )
 
 
 class Episode:
@@ -73,7 +87,12 @@ class Episode:
     def info(self, seat: int) -> dict[str, Any]:
         return {"scores": self.game.scores, "faulted": seat in self.faulted}
 
-    def text(self) -> str:
+    def render(self, mode: str | None) -> str | None:
+        if mode == "human":
+            print(self._text())
+        return self._text() if mode == "ansi" else None
+
+    def _text(self) -> str:
         """The table with all cards open."""
         game = self.game
         lines = [f"Hand {game.hand_number}, scores {game.scores}"]

@@ -4,16 +4,19 @@ from collections.abc import Mapping
 from random import Random
 from typing import Any
 
+import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from arbiter.learn.encoding import MOVES, Observation, move_of
+from arbiter.learn.encoding import MOVES, SIZE, Observation, move_of
 from arbiter.learn.episode import (
     METADATA,
     Episode,
     checked_render_mode,
     checked_table,
     observation_space,
+    warn_of_options,
 )
 from arbiter.rules.options import Rules
 from arbiter.sdk import View
@@ -34,8 +37,9 @@ class TableEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc]
         self.possible_agents = list(self._seats)
         self.observation_spaces = {agent: observation_space() for agent in self._seats}
         self.action_spaces = {agent: spaces.Discrete(len(MOVES)) for agent in self._seats}
+        self.state_space = spaces.Box(0, 1, (players * SIZE,), np.int8)
         self._seeds = Random()
-        self.reset()
+        self._begin_game()
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         space: spaces.Space[Any] = self.observation_spaces[agent]
@@ -47,8 +51,13 @@ class TableEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[Any, Any] | None = None) -> None:
         """A seed settles this game and all later ones."""
+        warn_of_options(options)
         if seed is not None:
             self._seeds.seed(int(seed))
+        self._begin_game()
+        self._show()
+
+    def _begin_game(self) -> None:
         self._episode = Episode(self._rules, len(self._seats), self._seeds.getrandbits(64))
         self.agents = self.possible_agents[:]
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -65,6 +74,10 @@ class TableEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc]
     def observe(self, agent: str) -> Observation:
         return self._episode.observe(self._seats[agent])
 
+    def state(self) -> NDArray[np.int8]:
+        """Every seat's observation, one after another. Together they show all the cards."""
+        return np.concatenate([self.observe(agent)["observation"] for agent in self._seats])
+
     def view(self) -> View:
         """What the seat to move knows, for a built-in bot or one of the SDK."""
         return self._episode.game.view()
@@ -78,6 +91,7 @@ class TableEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc]
             return
         hand = game.hand_number
         episode.move(move_of(action))
+        self._show()
         if game.hand_number != hand or episode.faulted or game.turn is None:
             self._renew_infos()
         if game.turn is not None:
@@ -88,7 +102,11 @@ class TableEnv(AECEnv[str, Observation, Any]):  # type: ignore[misc]
         self._accumulate_rewards()
 
     def render(self) -> str | None:
-        return self._episode.text() if self.render_mode else None
+        return self._episode.render(self.render_mode)
+
+    def _show(self) -> None:
+        if self.render_mode == "human":
+            self.render()
 
     def close(self) -> None:
         pass

@@ -9,6 +9,7 @@ Every module works on thousands of hands at once, as NumPy arrays with one colum
 3. `scores` turns each result into a chance to win the game.
 
 `player` takes the option with the best mean. `train` made the networks' weights, by self-play.
+`arbiter.learn.vector_env` also plays its games with `auction`, `tricks` and `scores`.
 """
 
 __all__: list[str] = []

@@ -22,8 +22,8 @@ class Race(NamedTuple):
     dealer: int
     scores: Array
     """By side and hand. There may be one column for all hands."""
-    hands_left: int
-    """After this one."""
+    hands_left: int | Array
+    """After this one. `columns` and `chances` need one number for all hands."""
     racing: Array
     """By side, in one column: whether it has not forfeited."""
 

@@ -100,6 +100,12 @@ class Tricks:
             setattr(copy, name, value.take(index, -1) if isinstance(value, np.ndarray) else value)
         return copy
 
+    def set_columns(self, index: Array, source: "Tricks") -> None:
+        """Replace these hands with those of `source`, which is at the same turn."""
+        for name, value in vars(source).items():
+            if isinstance(value, np.ndarray):
+                getattr(self, name)[..., index] = value
+
     @property
     def position(self) -> int:
         """Of the seat to move, after the leader."""
@@ -109,9 +115,21 @@ class Tricks:
     def has_choice(self) -> bool:
         return len(self._held[0]) > 1
 
+    @property
+    def cards(self) -> Array:
+        """Of the seat to move, by slot and hand, under the suits' own names."""
+        cards: Array = self._held[self.position] ^ self._renaming
+        return cards
+
+    @property
+    def winning_seat(self) -> Array:
+        """Whose card is taking the open trick."""
+        seat: Array = (self.leader + self._winning) % self._players
+        return seat
+
     def slot_of(self, card: Array | int) -> Array:
         """Where the seat to move has that card."""
-        slot: Array = (self._held[self.position] == self._renaming ^ card).argmax(axis=0)
+        slot: Array = (self.cards == card).argmax(axis=0)
         return slot
 
     def legal(self) -> Array:

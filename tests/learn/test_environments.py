@@ -10,11 +10,13 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
-from pettingzoo.test import api_test, seed_test
+from pettingzoo.test import api_test, render_test, seed_test
 
 import arbiter.learn
-from arbiter.learn import LAYOUT, MOVES, builtin, encode, env, gym_env
+from arbiter.learn import LAYOUT, MOVES, builtin, encode, env, gym_env, vector_env
 from arbiter.rules.options import PRESETS
+from arbiter.sdk import Game
+from sample_bots.master.player import Master
 from tests.support import ROOT
 
 PASS, SMUDGE = MOVES.index("pass"), MOVES.index("5")  # `auction` has no smudge
@@ -37,12 +39,13 @@ def finish(table, choose=lambda view: MOVES.index(GREEDY(view))):
 
 def test_the_public_names():
     names = "LAYOUT MOVES OBSERVATION_VERSION arrays builtin encode env gym_env run_policy"
-    assert sorted(arbiter.learn.__all__) == names.split()
+    assert sorted(arbiter.learn.__all__) == [*names.split(), "vector_env"]
     assert all(hasattr(arbiter.learn, name) for name in arbiter.learn.__all__)
 
 
 # Its advice is against any observation that is a dict, and against the zeros after the end.
 @pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo.test.api_test")
+@pytest.mark.filterwarnings("ignore:reset.. uses no options")
 @pytest.mark.parametrize("players", [2, 4, 6])
 @pytest.mark.parametrize("preset", PRESETS)
 def test_pettingzoo_accepts_it(preset, players):
@@ -55,6 +58,43 @@ def test_pettingzoo_accepts_it(preset, players):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_gymnasium_accepts_it(preset):
     check_env(gym_env(preset, render_mode="ansi"))
+
+
+def test_pettingzoo_accepts_its_rendering():
+    render_test(env)
+
+
+@pytest.mark.parametrize("make", [env, gym_env])
+def test_for_a_human_the_table_is_printed_at_each_step(make, capsys):
+    shown, texts = make(render_mode="human"), make(render_mode="ansi")
+    for call in (lambda each: each.reset(seed=1), lambda each: each.step(PASS)):
+        call(shown), call(texts)
+        assert capsys.readouterr().out == texts.render() + "\n"
+
+
+def test_the_state_is_what_all_the_seats_observe():
+    table = env(players=3)
+    table.step(PASS)
+    assert table.state() in table.state_space
+    for agent, row in zip(table.agents, table.state().reshape(3, -1), strict=True):
+        assert (row == table.observe(agent)["observation"]).all()
+    finish(table)
+    assert table.state() in table.state_space
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("make", [env, gym_env, lambda: vector_env(2)])
+def test_options_of_reset_get_a_warning(make):
+    make().reset(options={})
+    with pytest.warns(UserWarning, match="uses no options, so it ignores {'seat': 1}") as caught:
+        make().reset(options={"seat": 1})
+    assert caught[0].filename == __file__
+
+
+def test_master_takes_the_guesses_that_it_is_given():
+    views = [Game(players=2, seed=seed).view() for seed in range(12)]
+    moves = [list(map(builtin("master", guesses=guesses), views)) for guesses in (0, 1)]
+    assert moves[0] == list(map(Master().at_a_glance, views)) != moves[1]
 
 
 def test_a_seed_settles_the_later_games_too():
@@ -192,13 +232,15 @@ def test_what_is_no_action_is_refused_and_changes_nothing(action):
         (lambda: env("hoyl"), "the presets are auction"),
         (lambda: env(players=2.0), "players is a whole number"),
         (lambda: env("partnership", 3), "equal sides"),
-        (lambda: env(render_mode="human"), "None or 'ansi'"),
+        (lambda: env(render_mode="rgb_array"), "None, 'ansi' or 'human'"),
         (lambda: gym_env(opponents="gredy"), "did you mean `greedy`"),
         (lambda: gym_env(opponents=None), "no built-in bot is named None"),
         (lambda: gym_env(opponents=["greedy"] * 4), "from 1 to 3 opponents"),
         (lambda: gym_env(seat=1.0), "the seats are 0 to 3"),
         (lambda: gym_env(seat=4), "the seats are 0 to 3"),
         (lambda: GREEDY(env().last()[0]), "takes a View"),
+        (lambda: builtin("greedy", guesses=0), "only `master` takes guesses"),
+        (lambda: builtin("master", guesses=-1), "guesses is a whole number from 0"),
     ],
 )
 def test_mistakes_are_named(mistake, reason):
@@ -212,7 +254,7 @@ import sys
 sys.modules["gymnasium"] = sys.modules["pettingzoo"] = None
 from arbiter import learn, sdk
 print(learn.encode(sdk.Game().view())["action_mask"].sum())
-for make in (learn.env, learn.gym_env):
+for make in (learn.env, learn.gym_env, lambda: learn.vector_env(2)):
     try:
         make()
     except ImportError as error:
@@ -223,7 +265,7 @@ for make in (learn.env, learn.gym_env):
     )
     options, *errors = done.stdout.splitlines()
     assert options == "5"
-    assert ["extra `learn`" in error for error in errors] == [True, True]
+    assert ["extra `learn`" in error for error in errors] == [True, True, True]
 
 
 def test_the_manuals_code_runs(capsys):
