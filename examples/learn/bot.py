@@ -1,4 +1,4 @@
-"""Plays the option that the network in weights.npz likes best. train.py writes that file."""
+"""Plays the option that the network in weights.npz likes best. Training writes that file."""
 
 import numpy as np
 from features import describe_options
@@ -9,8 +9,8 @@ weights = dict(np.load("weights.npz"))
 
 
 def policy(seen):
-    actions, rows = describe_options(seen["observation"], seen["action_mask"])
-    hidden = np.maximum(rows @ weights["inner"] + weights["bias"], 0)
+    _, actions, features = describe_options(seen["observation"][None], seen["action_mask"][None])
+    hidden = np.maximum(features @ weights["inner"] + weights["bias"], 0)
     return actions[(hidden @ weights["outer"]).argmax()]
 
 

@@ -1,6 +1,6 @@
 """Describes each legal move at a table of two, in terms that don't depend on the names of suits.
 
-What a model learns of hearts as trump then holds for spades too, so a few hundred games suffice.
+What a model learns of hearts as trump then holds for spades too, so far fewer games suffice.
 """
 
 import numpy as np
@@ -9,62 +9,67 @@ from arbiter.learn import LAYOUT
 
 CARDS, RANKS = 52, 13
 STRENGTH = np.array([3, 2.5, 2, 2, 2, 2, 2, 2, 2.5, 3.5, 3, 3.5, 4.5])  # of a trump, from the 2 up
-ONE_HOT = np.eye(RANKS)
+FEATURES = 124
 
 
-def describe_options(observation, mask):
-    """The legal actions, and a row of numbers for each."""
-    part = {name: observation[where] for name, where in LAYOUT.items()}
-    actions = mask.nonzero()[0]
-    return actions, np.array([describe(part, action) for action in actions], np.float32)
+def describe_options(observations, masks):
+    """For each legal action in a batch: its row in the batch, the action, and its features."""
+    rows, actions = masks.nonzero()
+    each, is_card = np.arange(len(rows)), actions < CARDS
+    suit, rank = divmod(actions % CARDS, RANKS)
 
+    def part(name):
+        return observations[rows, LAYOUT[name]]
 
-def describe(part, action):
-    hand = part["hand"].reshape(4, RANKS)
-    played = part["played_in"].reshape(6, 4, RANKS).sum(0)
-    winning = part["winning_card"].reshape(4, RANKS)
-    suit, rank = divmod(action, RANKS)
-    if part["trump"].any():
-        trump = part["trump"].argmax()
-    else:  # the first card names trump, and a bid counts on the strongest suit
-        trump = suit if action < CARDS else (hand @ STRENGTH).argmax()
+    hand, winning = (part(name).reshape(-1, 4, RANKS) for name in ("hand", "winning_card"))
+    played = part("played_in").reshape(-1, 6, 4, RANKS).sum(1, np.int8)
+    rivals_voids = part("voids")[:, 4:8]
+    # The first card names trump, and a bid counts on the strongest suit.
+    trump = np.where(is_card, suit, (hand @ STRENGTH).argmax(1))
+    trump = np.where(part("trump").any(1), part("trump").argmax(1), trump)
 
-    card, bid = np.zeros(2 * RANKS + 9), np.zeros(6)
-    if action < CARDS:
-        unseen = 1 - hand[suit] - played[suit]
-        outranks = winning[suit, :rank].any()
-        trumps = suit == trump and winning.any() and not winning[trump].any()
-        card = [
-            *ONE_HOT[rank] * (suit == trump),
-            *ONE_HOT[rank] * (suit != trump),
-            rank / 6,
-            suit == trump,
-            outranks or trumps,
-            part["led"][suit],
-            part["voids"][4 + suit],
-            unseen[rank:].sum() / 6,
-            hand[suit, :rank].any(),
-            hand[suit, rank + 1 :].any(),
-            played[suit, :rank].any(),
-        ]
-    else:
-        bid[action - CARDS] = 1
+    is_trump = suit == trump
+    this, below, above = (
+        compare(np.arange(RANKS), rank[:, None]) for compare in (np.equal, np.less, np.greater)
+    )
+    own, gone = hand[each, suit], played[each, suit]
+    outranks = (winning[each, suit] & below).any(1)
+    trumps = is_trump & winning.any((1, 2)) & ~winning[each, trump].any(1)
+    of_card = [
+        this & is_trump[:, None],
+        this & ~is_trump[:, None],
+        rank / 6,
+        is_trump,
+        outranks | trumps,
+        part("led")[each, suit],
+        rivals_voids[each, suit],
+        ((1 - own - gone) * ~below).sum(1) / 6,
+        (own & below).any(1),
+        (own & above).any(1),
+        (gone & below).any(1),
+    ]
 
     def trumps_and_others(cards):
-        return [*cards[trump], *cards.sum(0) - cards[trump]]
+        return cards[each, trump], cards.sum(1, np.int8) - cards[each, trump]
 
-    return [
-        *card,
-        *bid,
+    columns = [
+        side_by_side(of_card) * is_card[:, None],
+        actions[:, None] == CARDS + np.arange(6),
         *trumps_and_others(hand),
         *trumps_and_others(winning),
-        *played[trump],
-        *part["kind"],
-        *part["bid"],
-        *part["bidder"][:2],
-        *part["needs"].reshape(7, 32)[:2].sum(1) / 7,
-        part["dealer"][0],
-        part["voids"][4 + trump],
-        hand[trump].sum() / 2,
-        hand.sum() / 6,
+        played[each, trump],
+        part("kind"),
+        part("bid"),
+        part("bidder")[:, :2],
+        part("needs").reshape(-1, 7, 32)[:, :2].sum(2) / 7,
+        part("dealer")[:, 0],
+        rivals_voids[each, trump],
+        hand[each, trump].sum(1) / 2,
+        hand.sum((1, 2)) / 6,
     ]
+    return rows, actions, side_by_side(columns)
+
+
+def side_by_side(columns):
+    tables = [each[:, None] if each.ndim == 1 else each for each in columns]
+    return np.concatenate(tables, axis=1, dtype=np.float32)

@@ -29,17 +29,10 @@ def play(run, jobs, **settings):
 
 def fit(data, epochs):
     """A network that tells the option that the teacher chose from those that it did not."""
-    rows, chosen = [], []
-    for seen, mask, action in zip(
-        data["observation"], data["action_mask"], data["action"], strict=True
-    ):
-        actions, described = describe_options(seen, mask)
-        rows.append(described)
-        chosen.append(actions == action)
+    rows, actions, features = describe_options(data["observation"], data["action_mask"])
     network = MLPClassifier([128], alpha=0.01, learning_rate_init=0.002, random_state=0)
-    rows, chosen = np.concatenate(rows), np.concatenate(chosen)
     for _ in range(epochs):
-        network.partial_fit(rows, chosen, classes=[False, True])
+        network.partial_fit(features, actions == data["action"][rows], classes=[False, True])
     return {"inner": network.coefs_[0], "bias": network.intercepts_[0], "outer": network.coefs_[1]}
 
 

@@ -196,3 +196,14 @@ def test_the_example_trains_a_bot_that_plays_without_a_fault(tmp_path):
         "pupil": (2, 0),
         "greedy": (2, 0),
     }
+
+
+@pytest.mark.slow
+def test_the_example_without_a_teacher_makes_an_entry_that_passes_check(tmp_path):
+    script = ROOT / "examples/learn/reinforce.py"
+    subprocess.run(
+        [sys.executable, script, tmp_path / "bot", "--rounds=2", "--games=8"], check=True
+    )
+    with np.load(tmp_path / "bot/weights.npz") as weights:
+        assert np.isfinite(weights["outer"]).all() and weights["outer"].any()  # it began as zeros
+    assert "bot passes" in arbiter("check", "bot", cwd=tmp_path).stdout
