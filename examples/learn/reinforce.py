@@ -20,10 +20,10 @@ from arbiter.learn import vector_env
 
 RULES = {"max_hands": 30}  # two beginners seldom reach the target
 STEPS_A_ROUND, HIDDEN = 14, 128
-FIRST_RATE = 0.003
+FIRST_RATE = 0.008
 WIN_IN_POINTS = 4  # points come in every hand, so they teach faster than wins alone
-DISCOUNT, TRACE = 0.97, 0.8  # how much of a later reward, and of a later surprise, counts now
-CURIOSITY = 0.03  # a reward for being unsure, so that it keeps trying other moves
+DISCOUNT, TRACE = 0.97, 0.95  # how much of a later reward, and of a later surprise, counts now
+CURIOSITY = 0.06  # a reward for being unsure, so that it keeps trying other moves
 CRITICS_SHARE, MOST_CHANGE = 0.2, 0.2
 
 
