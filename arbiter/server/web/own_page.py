@@ -8,6 +8,7 @@ from arbiter.inputs.times import now
 from arbiter.report.verdict import gain_sentence, notes_on
 from arbiter.report.wording import match_line
 from arbiter.server.accounts import Person, listed_person
+from arbiter.server.audits import AUDIT, pages_of_audit
 from arbiter.server.practice import own_bots
 from arbiter.server.uploads import megabytes
 from arbiter.server.web.desk import Visit
@@ -58,7 +59,7 @@ def entrant_values(visit: Visit, entrant: str) -> dict[str, Any]:
     return {
         "entrant": entrant,
         "alias": state.aliases.get(entrant) or visit.who.alias,
-        "people": _people_by_entrant(visit).get(entrant, []),
+        "people": _people_by_entrant(visit, entrant).get(entrant, []),
         "is_own": visit.who.entrant == entrant,
         "barred": state.why_barred(entrant),
         "deadline": deadline and deadline.isoformat(),
@@ -139,14 +140,16 @@ def staff_values(visit: Visit) -> dict[str, Any]:
         "standings": standings,
         "has_deadline": state.terms.deadline is not None,
         "is_open": desk.database.setting("open link") is not None,
+        "audit": desk.database.setting(AUDIT),
+        "has_audit": pages_of_audit(desk.database).exists(),
         "log": desk.database.latest("log", 200),
     }
 
 
-def _people_by_entrant(visit: Visit) -> dict[str, list[Person]]:
+def _people_by_entrant(visit: Visit, only: str | None = None) -> dict[str, list[Person]]:
     state, people = visit.desk.contest.now(), dict[str, list[Person]]()
     for person in (
-        *(listed_person(k, state) for k in state.people),
+        *(listed_person(k, state) for k, (_, of) in state.people.items() if only in (None, of)),
         *visit.desk.accounts.unlisted(),
     ):
         people.setdefault(person.entrant or "", []).append(person)
