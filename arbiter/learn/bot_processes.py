@@ -7,12 +7,14 @@ made in a `GameState` here, and its events are spelled as the referee spells the
 import os
 import weakref
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
 from arbiter.config.load import load_match
 from arbiter.entries.prepare import ready_program
 from arbiter.entries.surroundings import Surroundings
-from arbiter.entries.versions import require_snapshots
+from arbiter.entries.versions import require_snapshots, with_snapshot
 from arbiter.errors import InputError
+from arbiter.match.model import Bot
 from arbiter.process.channel import Channel, dismiss
 from arbiter.process.program import BotError, Program
 from arbiter.referee.player import BotPlayer
@@ -115,10 +117,22 @@ def _programs(words: Iterable[str]) -> dict[str, Program]:
     try:
         match = load_match(None, different, is_rehearsal=True)
         around = Surroundings.of(match)
-        programs = [ready_program(bot, around) for bot in require_snapshots(match.bots, around)]
+        programs = [_ready(bot, around) for bot in require_snapshots(match.bots, around)]
     except InputError as error:
         raise ValueError(str(error)) from None
     return dict(zip(different, programs, strict=True))
+
+
+def _ready(bot: Bot, around: Surroundings) -> Program:
+    """Environments are often made in parallel, and their builds in one folder would clash.
+
+    So a snapshot is built, once for all. A bot that needs files outside its folder fails there, and
+    is then built in place.
+    """
+    if bot.files.build and not bot.files.snapshot:
+        with suppress(InputError):
+            return ready_program(bot.with_files(with_snapshot(bot.files, around)), around)
+    return ready_program(bot, around)
 
 
 def _spelled(events: Iterable[GameEvent]) -> str:

@@ -3,6 +3,7 @@
 import gc
 import shutil
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import gymnasium
@@ -74,6 +75,25 @@ def test_every_kind_of_bot_plays_and_is_built_first(kind, tmp_path, monkeypatch)
     }[kind]
     rules = {"max_hands": 2}
     assert played(gym_env(rules, 3, bot)) == played(gym_env(rules, 3, first_option))
+
+
+def test_parallel_environments_share_one_build(tmp_path):
+    (bot := tmp_path / "mine").mkdir()
+    shell_bot(bot / "source.sh")
+    build = f"echo built >> {tmp_path}/builds; cp source.sh built.sh"
+    (bot / "bot.yaml").write_text(f"build: {build}\ncommand: sh built.sh\n")
+    with closing(gymnasium.vector.AsyncVectorEnv([lambda: gym_env(opponents=bot)] * 2)) as both:
+        seen, _ = both.reset(seed=1)
+        assert both.step(seen["action_mask"].argmax(axis=1))[0]["action_mask"].any(axis=1).all()
+    assert (tmp_path / "builds").read_text() == "built\n"
+
+
+def test_a_build_may_use_files_outside_its_folder(tmp_path):
+    (bot := tmp_path / "mine").mkdir()
+    shell_bot(tmp_path / "shared.sh")
+    (bot / "bot.yaml").write_text("build: cp ../shared.sh built.sh\ncommand: sh built.sh\n")
+    rules = {"max_hands": 1}
+    assert played(gym_env(rules, 2, bot)) == played(gym_env(rules, 2, first_option))
 
 
 def test_a_bot_hears_the_lines_of_a_contest(tmp_path):
