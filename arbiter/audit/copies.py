@@ -67,8 +67,10 @@ def look_for_copies(
         if code.unchanged_starter(bot)
         or (code.language(bot) and not code.own_tokens(bot) and play.plays_as_starter(bot))
     ]
-    by_source = [Copy((a, b), "source", shared.share, shared) for a, b, shared in code.alike()]
-    found = [*_same_files(bots), *by_source, *_same_play(play, code)]
+    by_play = list(_same_play(play, code))
+    translated = {each.bots for each in by_play if len(set(map(code.language, each.bots))) > 1}
+    by_source = (Copy((a, b), "source", shared.share, shared) for a, b, shared in code.alike())
+    found = [*_same_files(bots), *(e for e in by_source if e.bots not in translated), *by_play]
     accused = [each for each in found if not set(each.bots).intersection(unchanged)]
     return CopySearch(
         [replace(each, agreement=play.between(*each.bots)) for each in _one_for_each_pair(accused)],

@@ -83,7 +83,7 @@ class SourceComparison:
     def language(self, bot: Specimen) -> str | None:
         """That of most of its code. None if it has no source."""
         sizes = Counter[str]()
-        for code in self._sources[bot].files:
+        for code in self._sources.get(bot, BotSource([])).files:
             sizes[code.language] += len(code.lines)
         return max(sizes, key=sizes.__getitem__, default=None)
 

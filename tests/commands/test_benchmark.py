@@ -19,9 +19,6 @@ from arbiter.runs.run import Run
 from arbiter.runs.stored.run_file import check_run, decode_run, encode_run
 from arbiter.tournament.start import extend_run
 from tests.support import arbiter, builtin, run_match, standings, write_match
-from tests.web.conftest import browser, page
-
-__all__ = ["browser", "page"]
 
 # Its choices depend on all that its process was ever asked. It notes its seats, seeds and hands.
 REMEMBERS = """\

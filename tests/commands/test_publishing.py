@@ -1,82 +1,71 @@
-"""`standings --public` and `export --public` hold no private text."""
+"""Publishing goes by the class list and the rulings as they are at that moment."""
 
-import csv
-import io
-import shutil
-import socket
+import json
+import re
 
 import pytest
 
-from tests.support import arbiter, export, run_match, standings
-from tests.web.runs import TALKER
+from tests.league.clubs import RASH, Club, payload
+from tests.support import arbiter, export, standings
+
+PEOPLE = {"101": "Annabel", "102": "Boris", "103": "Cyril"}
+ALIASES = {"101": "zebra", "102": "mole", "103": "ant"}
 
 
-@pytest.fixture(scope="module")
-def run(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("cup")
-    (entry := folder / "inbox" / "7").mkdir(parents=True)
-    (folder / "class.csv").write_text("id,name,alias\n7,real-name,falcon\n")
-    (entry / "bot.yaml").write_text("command: sh talker.sh\nenv: {SAYS: SECRET, DIES_IN: '1'}\n")
-    shutil.copy(TALKER, entry)
-    bots = [
-        "greedy",
-        "random",
-        {"each": "inbox/*", "roster": "class.csv"},
-        {"name": "broken", "command": ["sh", "-c", "printf 'SECRET in\\n  two lines' >&2"]},
+def write_list(folder, aliases):
+    rows = [f"{id},{name},{aliases.get(id, '')}" for id, name in PEOPLE.items()]
+    (folder / "class.csv").write_text("\n".join(["id,name,alias", *rows]))
+
+
+@pytest.fixture(params=["run", "league"])
+def played(request, tmp_path):
+    """The list had no aliases then. Annabel and Boris are level."""
+    club, terms = Club(tmp_path), {"bots": [{"each": "inbox/*", "roster": "class.csv"}]}
+    write_list(tmp_path, {})
+    for id in ("101", "102"):
+        club.write(f"inbox/{id}.sh")
+    club.write("inbox/103.sh", RASH)
+    if request.param == "run":
+        arbiter("run", club.match(**terms), "--out", club.league)
+    else:
+        club.found(**terms)
+        club.do("play")
+    return club.league
+
+
+def test_aliases_that_came_after_play_are_used_and_set_the_order(played, tmp_path):
+    warning = "real names will be public: Annabel, Boris and Cyril"
+    for command in ("report", "standings", "export"):
+        assert warning in arbiter(command, played, "--public").stderr
+    write_list(tmp_path, ALIASES)
+    assert "warning" not in arbiter("report", played, "--public").stderr
+    site = played / "report"
+    everything = [each.read_text() for each in site.rglob("*.*")]
+    everything += [json.dumps(each(played, "--public")) for each in (standings, export)]
+    assert not [name for name in PEOPLE.values() if name in "".join(everything)]
+    titles = [
+        re.search(r'<h1 class="name">(\w+)', (site / f"bot-{n}.html").read_text())[1]
+        for n in (1, 2, 3)
     ]
-    return run_match(folder, "--skip-broken", games=12, bots=bots, sandbox=False)[0]
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        ["standings"],
-        ["standings", "--format", "csv"],
-        ["standings", "--format", "json"],
-        ["export"],
-    ],
-    ids=" ".join,
-)
-def test_nothing_private_is_left(run, command):
-    private = arbiter(*command, run).stdout
-    assert "SECRET" in private and "real-name" in private
-    public = arbiter(*command, run, "--public").stdout
-    secrets = ["SECRET", "real-name", str(run.parent), "talker.sh", f'"{socket.gethostname()}"']
-    assert [each for each in secrets if each in public] == []
-    assert "falcon" in public and ("broken" in public or command == ["export"])
-
-
-def test_the_figures_and_the_games_are_the_same(run):
-    def figures(*flags):
-        return [(row["wins"], row["rating"]) for row in standings(run, *flags)["standings"]]
-
-    assert figures() == figures("--public")
-    assert [g["hands"] for g in export(run)] == [g["hands"] for g in export(run, "--public")]
-    assert "status 3" in export(run, "--public")[0]["faults"][0]["detail"]
+    listing = payload((site / "game-list.js").read_text())
     assert (
-        "--public or --remarks" in arbiter("export", run, "--public", "--remarks", status=2).stderr
+        titles == [name.partition("@")[0] for name in listing["names"]] == ["ant", "mole", "zebra"]
     )
+    assert re.findall(
+        r'href="bot-(\d).html" title="(\w+)', (site / "index.html").read_text()
+    ).count(("3", "zebra"))
+    seated = [[titles[bot] for bot in listing["lineups"][game[3]]] for game in listing["games"]]
+    assert seated == [game["bots"] for game in export(played, "--public")]
+    assert "Annabel" in arbiter("standings", played).stdout
 
 
-def test_one_transcript_can_be_published(run):
-    first = min((run / "transcripts").iterdir())
-    assert "SECRET" in str(export(first)) and "SECRET" not in str(export(first, "--public"))
-
-
-def test_the_reason_for_dropping_a_bot_keeps_its_lines(run):
-    lines = arbiter("standings", run).stdout.splitlines()
-    assert {"SECRET in", "two lines"} <= {line.strip() for line in lines}
-
-
-def test_the_csv_lists_excluded_bots(run):
-    text = arbiter("standings", run, "--format", "csv", "--public", "--exclude", "falcon").stdout
-    rows = {row["name"]: row for row in csv.DictReader(io.StringIO(text))}
-    assert {name for name, row in rows.items() if row["excluded"]} == {"falcon"}
-    assert rows["falcon"]["rank"] == rows["falcon"]["disqualified"] == ""
-
-
-def test_a_board_with_games_still_to_play_is_not_published(tmp_path):
-    run, _ = run_match(tmp_path, players=2, games=4, bots=["greedy", "random"])
-    max((run / "transcripts").iterdir()).unlink()
-    assert export(run) and export(run, "--public") == []
-    assert standings(run, "--public")["games"] == 0
+def test_each_entrant_finds_their_row_and_a_disqualified_one_the_ruling(played):
+    arbiter("report", played, "--for-each")
+    front = played / "reports/Boris/index.html"
+    (own,) = re.findall(r'<tr id="row-(\d)" class="own"', front.read_text())
+    assert f'<a href="bot-{own}.html">Your bot</a>' in front.read_text()
+    assert ">Boris" in (front.parent / f"bot-{own}.html").read_text()
+    arbiter("disqualify", played, "Boris", "--reason", "It is a copy")
+    arbiter("report", played, "--for-each")
+    assert "so it has no rank: It is a copy" in front.read_text()
+    assert 'class="own"' not in front.read_text() and not list(front.parent.glob("bot-*"))

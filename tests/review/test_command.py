@@ -1,6 +1,8 @@
 """`arbiter review` as an author uses it."""
 
+import html
 import json
+import re
 import shlex
 import shutil
 from contextlib import closing
@@ -8,6 +10,7 @@ from contextlib import closing
 import pexpect
 import pytest
 
+from arbiter.runs.stored.side_files import Reviews
 from tests.review.reviews import quick_review, review, review_with, short_run
 from tests.support import ARBITER, arbiter, export
 from tests.web.runs import talker
@@ -99,3 +102,23 @@ def test_a_terminal_shows_the_progress_of_both_stages(run):
 
 def test_it_works_while_other_runs_hold_every_core(run):
     assert review_with("free_cores = lambda: 0", run, "greedy", "--games", 1)["games"] == 1
+
+
+def test_the_text_and_the_bots_own_page_lead_to_each_position(run, tmp_path):
+    run = shutil.copytree(run, tmp_path / "run")
+    text = arbiter("review", run, "--bot", "random", "--games", 1, "--jobs", 1).stdout
+    links = re.findall(rf"{run.as_uri()}/report/(replay\S+)", text)
+
+    def on_page(*flags):
+        arbiter("report", run, *flags)
+        page = html.unescape((run / "report/bot-1.html").read_text())
+        return re.findall(r'"(replay\S+seat=\d)">Game', page)
+
+    assert links and on_page() == on_page("--for", "random") == links
+    assert on_page("--public") == on_page("--for", "greedy") == []
+
+
+def test_reviews_of_version_1_still_open(tmp_path):
+    move = {"game": 1, "step": 2, "checksum": 3, "values": {"pass": 0.5}}
+    (tmp_path / "reviews.json").write_text(json.dumps({"version": 1, "moves": [move]}))
+    assert Reviews.read(tmp_path).by_game()[1][2].values == {"pass": 0.5}

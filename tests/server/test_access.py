@@ -7,6 +7,7 @@ import pytest
 
 from arbiter.server.web.app import ROUTES
 from tests.server.contests import BROKEN, CLASS, SEED, Contest, bot
+from tests.support import wait_until
 
 VISITOR, OWNER, TEAMMATE, RIVAL, STAFF = READERS = None, "Amy", "Bob", "Cy", "Kim"
 ALL, OWN, ENTRANTS = (200,) * 5, (401, 200, 200, 404, 200), (401, 200, 200, 200, 403)
@@ -59,6 +60,10 @@ TABLE = {
     ],
     "POST /api/staff/announce": [("api/staff/announce", {"text": "<b>Hello</b>"}, for_staff(200))],
     "POST /api/staff/close": [("api/staff/close", {}, for_staff(404))],
+    "POST /api/staff/audit": [("api/staff/audit", {}, for_staff(200))],
+    "GET /audit/{path:path}": [
+        (f"audit/{page}", None, for_staff(404)) for page in ("copy-99.html", "%2e%2e/server.sqlite")
+    ],
     "GET /status": [("status", None, ALL), ("status?own=1&entrant=Redwood", None, ALL)],
     "GET /signin.html": [("signin.html", None, ALL)],
     "GET /me.html": [
@@ -189,3 +194,21 @@ def test_the_log_has_each_act_of_the_staff(contest):
     contest.ask(STAFF, "POST", "api/staff/announce", 200, json={"text": "<i>Read</i> this"})
     assert "Kim</b> announced: &lt;i&gt;Read" in contest.text(STAFF, "me.html")
     assert "&lt;i&gt;Read&lt;/i&gt; this" in contest.text(RIVAL, "me.html")
+
+
+@pytest.mark.slow
+def test_staff_start_an_audit_and_only_they_can_read_it(tmp_path):
+    contest = Contest(tmp_path)
+    contest.invite("--staff", "Kim")
+    with contest.serving():
+        for who in (OWNER, RIVAL):
+            contest.upload(who, bot("the-same"))
+        contest.ask(STAFF, "POST", "api/staff/audit", 200, json={})
+        wait_until(lambda: "the audit:" in contest.text(STAFF, "me.html"), pause=0.5)
+        assert 'href="audit/index.html"' in contest.text(STAFF, "me.html")
+        findings = contest.text(STAFF, "audit/index.html")
+        assert "have exactly the same files" in findings
+        assert "Redwood@1 was received first" in findings
+        for reader, status in zip(READERS, for_staff(200), strict=True):
+            contest.ask(reader, "GET", "audit/copy-1.html", status)
+        assert "audit" not in contest.text(OWNER, "me.html") + contest.text(VISITOR, "")

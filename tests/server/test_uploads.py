@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 import socket
 import stat
 import tarfile
@@ -14,7 +15,8 @@ import yaml
 
 from tests.entries.inboxes import LAST_SH, PLAIN, SH, lay_out, zipped
 from tests.server.contests import BROKEN, SEED, Contest, bot
-from tests.support import arbiter, export, require, standings, wait_until
+from tests.support import ROOT, arbiter, export, require, standings, wait_until
+from tests.test_stored_runs import holds
 
 pytestmark = pytest.mark.slow
 
@@ -308,3 +310,20 @@ def test_it_does_not_serve_unconfined_uploads_and_warns_of_a_weak_seed(tmp_path)
         assert "the seed is short enough to guess" in contest.said()
         assert "another arbiter" in arbiter("serve", contest.league, "--port", 0, status=2).stderr
         assert contest.get(None, "api/standings") == standings(contest.league, "--public")
+
+
+def test_a_server_of_version_1_serves_again_with_its_links_and_its_queue(tmp_path):
+    sample, contest = ROOT / "tests/samples/server-1", Contest(tmp_path)
+    shutil.rmtree(contest.league)
+    with tarfile.open(sample / "backup.tar.gz") as archive:
+        archive.extractall(tmp_path, filter="tar")
+    known = json.loads((sample / "answers.json").read_text())
+    contest.tokens = known["tokens"]
+    with contest.serving():
+        assert holds(contest.get("Amy", "api/submissions"), known["submissions"])
+        first, practice = known["submissions"][0]["id"], known["practice"]["id"]
+        assert contest.text("Bob", f"api/submissions/{first}/file") == BROKEN
+        assert holds(contest.get("Amy", f"api/practice/{practice}"), known["practice"])
+        contest.ask("Amy", "GET", f"practice/{practice}/replays/0/1.js", 200)
+        assert contest.settled("Cy", f"api/submissions/{known['waiting']}")["state"] == "accepted"
+        assert "announced: Welcome" in contest.text("Kim", "me.html")

@@ -8,7 +8,15 @@ import subprocess
 
 import pytest
 
-from tests.support import ARBITER, arbiter, export, require_sandbox, standings, wait_until
+from tests.support import (
+    ARBITER,
+    arbiter,
+    export,
+    require_sandbox,
+    run_match,
+    standings,
+    wait_until,
+)
 from tests.workshop.repositories import FIRST_OPTION, LAST_OPTION, bot_in, commit, write
 
 pytestmark = pytest.mark.slow
@@ -40,12 +48,12 @@ def test_a_better_bot_passes_and_its_lead_is_the_gap_of_the_ratings(repository):
     assert f"over mine@HEAD was {lead:+.0f} Elo (95% range {low:+.0f} to {high:+.0f})" in shown
 
 
-def test_any_run_of_two_bots_prints_the_lead_of_the_first(repository):
+def test_any_run_of_two_bots_prints_the_lead_of_the_one_ahead(repository):
     bots = ("--bot", "random", "--bot", "greedy")
     shown = arbiter("run", *bots, "--games", 20, *QUICK, cwd=repository).stdout
     rating = int(re.search(r"random +20 +\S+ +\S+ +(-\d+)", shown)[1])
-    lead = int(re.search(r"The lead of random over greedy was (-\d+) Elo", shown)[1])
-    assert abs(lead - 2 * rating) <= 1
+    lead = int(re.search(r"The lead of greedy over random was (\+\d+) Elo", shown)[1])
+    assert abs(lead + 2 * rating) <= 1
 
 
 @pytest.mark.parametrize("field", [(), ("--field", "greedy")], ids=["alone", "with a field"])
@@ -135,3 +143,40 @@ def test_a_failure_of_the_host_has_a_status_of_its_own(repository):
     assert "can't write to the store of snapshots" in said
     said = arbiter("test", "mine", "--out", "mine/bot.sh/run", cwd=repository, status=4).stderr
     assert "can't write mine/bot.sh/run" in said
+
+
+def test_a_pass_that_rests_on_faults_is_no_pass_unless_it_is_allowed(tmp_path):
+    needs_weights = FIRST_OPTION.replace("ask)   ", "ask)   [ -e weights.bin ] || exit 3; ")
+    commit(tmp_path, bot_in("mine", needs_weights) | {".gitignore": "*.bin\n"})
+    write(tmp_path, {"mine/weights.bin": "1"})
+    found = answer("mine", *WIDE, cwd=tmp_path, status=2)
+    assert (found["verdict"], found["rests_on_faults"]) == ("faults", True)
+    for flags, status in [
+        ([], 0),
+        (["--exit-as-test"], 2),
+        (["--exit-as-test", "--allow-faults"], 0),
+    ]:
+        assert "rests on faults" in " ".join(
+            arbiter("resume", "run", *flags, cwd=tmp_path, status=status).stdout.split()
+        )
+    again = answer("mine", *WIDE, "--out", "again", "--allow-faults", cwd=tmp_path)
+    assert (again["verdict"], again["rests_on_faults"]) == ("stronger", True)
+
+
+def test_the_results_say_when_the_clock_cut_a_search_short(tmp_path):
+    bots = [
+        {"name": "hurried", "builtin": "master", "clock": {"move": "15ms", "bank": "0s"}},
+        {"name": "rushed", "builtin": "expert", "clock": {"move": "14ms", "bank": "0s"}},
+        {"name": "nets", "builtin": "master", "env": {"PITCH_MASTER_GUESSES": "0"}},
+    ]
+    run, done = run_match(
+        tmp_path, bots=bots, players=3, games=3, rules={"max_hands": 1}, on_fault="autoplay"
+    )
+    counts = {row["name"]: row["searches_cut_short"] for row in standings(run)["standings"]}
+    assert counts["hurried"] and counts["rushed"] and not counts["nets"]
+    assert f"cut the search of hurried short in {counts['hurried']} of" in " ".join(
+        done.stdout.split()
+    )
+    (run / "index.sqlite").unlink()
+    assert counts == {row["name"]: row["searches_cut_short"] for row in standings(run)["standings"]}
+    assert "not the run of a test" in arbiter("resume", run, "--exit-as-test", status=2).stderr

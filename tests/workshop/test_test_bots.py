@@ -196,3 +196,22 @@ def test_a_commit_without_a_bot_is_named_as_the_user_knows_it(repository, tmp_pa
     git(tmp_path / "fresh", "init")
     with pytest.raises(InputError, match="has no commit yet"):
         loaded("../fresh")
+
+
+def test_each_bot_keeps_the_clock_and_env_that_a_plain_match_file_gives_it(repository):
+    bots = """
+        clock: {move: 9s}
+        bots:
+          - {dir: a bot, env: {X: 7}, clock: {move: 50ms}}
+          - {builtin: master, env: {PITCH_MASTER_GUESSES: 0}, clock: {move: 2s}}
+          - {dir: nowhere}
+    """
+
+    def terms(*words):
+        return [(b.terms.clock.move, b.files.env) for b in loaded(*words, file="m.yaml").bots]
+
+    write(repository, {"m.yaml": bots})
+    own, master = (50, {"X": "7"}), (2000, {"PITCH_MASTER_GUESSES": "0"})
+    assert terms("a bot", None, "master", "greedy") == [own, own, master, (9000, {})]
+    write(repository, {"m.yaml": bots.replace("nowhere", "a bot, clock: {move: 500ms}")})
+    assert terms("a bot", "a bot") == [own, (500, {})]

@@ -226,3 +226,30 @@ def test_only_three_whole_numbers_mean_an_integer():
     words = ["A=1:-2:+3", "B=1.0:0:2", "C=1:0:1e3", "D=0:\N{MINUS SIGN}1:1"]
     match = match_to_tune("greedy", read_parameters(words), False, Setting(None, {}))
     assert match.bots[0].files.env == {"A": "1", "B": "1.0", "C": "1.0", "D": "0"}
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_against_a_field_both_sides_of_a_trial_get_the_same_boards(tmp_path, players):
+    write_dial(tmp_path)
+    flags = ("--field", "N=50 dial", "--field", "random", *JSON)
+    found = json.loads(tune(tmp_path, *flags, games=900, players=players).stdout)
+    assert found["best"]["N"] > 50 and not found["ignored"]
+    seats = {role: set() for role in ("plus", "minus", "tuned", "start")}
+    for game in export(tmp_path / "run"):
+        (own,) = seats.keys() & set(game["bots"])
+        seats[own].add((game["board"], *(bot if bot != own else "" for bot in game["bots"])))
+    assert seats["plus"] == seats["minus"] and seats["tuned"] == seats["start"] != set()
+    assert "warning" not in arbiter("verify", tmp_path / "run").stderr
+
+
+def test_500_parameters_from_a_file_that_the_bot_ignores_stop_it_early(tmp_path):
+    write_dial(tmp_path)
+    lines = ["# weights", "", *(f"WEIGHT_{at} = 0.5:0:1  # one" for at in range(500))]
+    (tmp_path / "params.txt").write_text("\r\n".join(lines), "utf-8-sig")
+    done = tune(tmp_path, "--params", "params.txt", parameters=(), games=2000)
+    assert "no file of the bot names WEIGHT_0" in done.stderr
+    assert "the search stopped early" in " ".join(done.stdout.split())
+    found = standings(tmp_path / "run")
+    assert found["complete"] and found["games"] < 400 and len(found["tuning"]["best"]) == 500
+    (tmp_path / "params.txt").write_text("A=1:0:2\nB=1\n")
+    assert "params.txt, line 2: `B=1`" in tune(tmp_path, "--params", "params.txt", status=2).stderr

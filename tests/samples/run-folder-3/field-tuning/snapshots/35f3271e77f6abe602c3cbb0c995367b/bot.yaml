@@ -1,0 +1,1 @@
+{"command": "sh bot.sh", "build": "echo \"$N\" > built", "env": {}}
