@@ -53,6 +53,9 @@ class ChoiceComparison:
         at = self._rows.get(bot)
         return at is not None and bool((self._agreement[at, self._is_starter] == 1).any())
 
+    def plays_simply(self, bot: Specimen) -> bool:
+        return bot in self._rows and bool(self._is_simple[self._rows[bot]])
+
     def between(self, one: Specimen, other: Specimen) -> float | None:
         """The share of all positions in which they agree."""
         if one not in self._rows or other not in self._rows:

@@ -69,7 +69,12 @@ def look_for_copies(
     ]
     by_play = list(_same_play(play, code))
     translated = {each.bots for each in by_play if len(set(map(code.language, each.bots))) > 1}
-    by_source = (Copy((a, b), "source", shared.share, shared) for a, b, shared in code.alike())
+    by_source = (
+        Copy((a, b), "source", shared.share, shared)
+        for a, b, shared in code.alike()
+        # The manual has such least bots, and there are few ways to write one.
+        if shared.tokens >= _SMALL_CHANGE or not (play.plays_simply(a) and play.plays_simply(b))
+    )
     found = [*_same_files(bots), *(e for e in by_source if e.bots not in translated), *by_play]
     accused = [each for each in found if not set(each.bots).intersection(unchanged)]
     return CopySearch(

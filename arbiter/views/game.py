@@ -90,9 +90,9 @@ def games_in(
     archive: Archive, audience: Audience, warn: Callable[[str], None]
 ) -> Iterator[GameView]:
     projection = None
-    if audience.is_public and archive.run:
-        use_todays_aliases(archive.run.folder, warn)
     for record in archive.checked_records(warn, whole_boards=audience.is_public):
+        if projection is None and audience.is_public and archive.run:
+            use_todays_aliases(archive.run.folder, warn)
         projection = projection or Projection(audience, archive.run.match if archive.run else None)
         yield GameView(record, projection)
 

@@ -12,11 +12,8 @@ from arbiter.runs.stored.side_files import Rulings
 from arbiter.tournament.rulings import disqualify, reinstate
 from tests.proof.draws import CLASS, hand_in
 from tests.support import arbiter, export, run_match, standings
-from tests.web.conftest import browser, page
 from tests.web.runs import MARKUP, replayed_games
 from tests.web.test_watch import watching
-
-__all__ = ["browser", "page"]
 
 CHEAT, OTHERS = "Annika Okeke", {"Leena Chandra", "Zoltan Royce"}
 REASON = f"=1+1 [bold]`copied`[/bold] {MARKUP}\n\x1b[2J"

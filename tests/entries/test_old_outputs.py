@@ -18,7 +18,9 @@ from tests.support import require
 from tests.workshop.repositories import commit, write
 
 SCRIPT = "read -r line; echo info WORD; echo ready; cat >/dev/null\n"
-C = '#include <stdio.h>\nint main(){puts("info WORD\\nready");fflush(stdout);while(getchar()!=EOF);}\n'
+C = r"""#include <stdio.h>
+int main() { puts("info WORD\nready"); fflush(stdout); while (getchar() != EOF); }
+"""
 RUST = 'fn main(){println!("info WORD\\nready");std::io::read_to_string(std::io::stdin()).ok();}'
 CARGO = '[package]\nname="bot"\nversion="0.1.0"\nedition="2021"\n[[bin]]\nname="bot"\npath="a.rs"\n'
 CMAKE = "cmake_minimum_required(VERSION 3.10)\nproject(bot C)\nadd_executable(bot a.c)\n"
@@ -26,16 +28,37 @@ NINJA = "rule copy\n  command = cp $in $out\nbuild z.sh: copy a.in\n"
 
 # Each: the tools, the build, the command, and the files. The first is the one that is edited.
 BUILDS = {
-    "make, text": (["make"], "make", "sh z.sh", {"a.in": SCRIPT, "Makefile": "z.sh: a.in\n\tcp $< $@\n"}),
+    "make, text": (
+        ["make"],
+        "make",
+        "sh z.sh",
+        {"a.in": SCRIPT, "Makefile": "z.sh: a.in\n\tcp $< $@\n"},
+    ),
     "make, a header that is made": (
-        ["make", "cc"], "make", "./bot",
-        {"a.in": C, "b.c": '#include "z.h"\n', "Makefile": "bot: b.c z.h\n\tcc -o $@ $<\nz.h: a.in\n\tcp $< $@\n"},
+        ["make", "cc"],
+        "make",
+        "./bot",
+        {
+            "a.in": C,
+            "b.c": '#include "z.h"\n',
+            "Makefile": "bot: b.c z.h\n\tcc -o $@ $<\nz.h: a.in\n\tcp $< $@\n",
+        },
     ),
     "a script": ([], "[ z.sh -nt a.in ] || cp a.in z.sh", "sh z.sh", {"a.in": SCRIPT}),
-    "cargo": (["cargo"], "cargo build --offline -q", "target/debug/bot", {"a.rs": RUST, "Cargo.toml": CARGO}),
-    "cmake": (["cmake", "make", "cc"], "cmake -B out && cmake --build out", "out/bot", {"a.c": C, "CMakeLists.txt": CMAKE}),
+    "cargo": (
+        ["cargo"],
+        "cargo build --offline -q",
+        "target/debug/bot",
+        {"a.rs": RUST, "Cargo.toml": CARGO},
+    ),
+    "cmake": (
+        ["cmake", "make", "cc"],
+        "cmake -B out && cmake --build out",
+        "out/bot",
+        {"a.c": C, "CMakeLists.txt": CMAKE},
+    ),
     "ninja": (["ninja"], "ninja", "sh z.sh", {"a.in": SCRIPT, "build.ninja": NINJA}),
-}  # fmt: skip
+}
 
 
 def built_in_place(folder, kind):
@@ -72,10 +95,17 @@ def built_copy_of(entry):
 @pytest.mark.parametrize(
     ("kind", "way"),
     [
-        *((kind, way) for kind in list(BUILDS)[:3] for way in ("folder", "zip", "tar", "zip without times")),
-        ("cargo", "folder"), ("cargo", "zip without times"), ("cmake", "tar"), ("ninja", "zip"),
+        *(
+            (kind, way)
+            for kind in list(BUILDS)[:3]
+            for way in ("folder", "zip", "tar", "zip without times")
+        ),
+        ("cargo", "folder"),
+        ("cargo", "zip without times"),
+        ("cmake", "tar"),
+        ("ninja", "zip"),
     ],
-)  # fmt: skip
+)
 def test_an_edit_reaches_the_program(tmp_path, kind, way):
     source = built_in_place(tmp_path / "bot", kind)
     source.write_text(source.read_text().replace("WORD", "edited"))

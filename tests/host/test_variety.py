@@ -60,7 +60,7 @@ def test_a_damaged_zip_is_a_broken_entry_whatever_its_compression(tmp_path, meth
 
 
 def test_a_python_without_lzma_plays(tmp_path):
-    program = "import runpy, sys; sys.modules['_lzma'] = None; runpy.run_module('arbiter', run_name='__main__')"
+    program = "import sys; sys.modules['_lzma'] = None; from arbiter.cli.main import main; main()"
     words = ["run", "--bot", "greedy", "--bot", "random", "--games", "1", "--jobs", "1"]
     done = subprocess.run(
         [sys.executable, "-c", program, *words], cwd=tmp_path, capture_output=True, check=False

@@ -121,7 +121,7 @@ def test_every_command_takes_a_commit(top, tmp_path):
     (club := Club(tmp_path)).found(bots=["greedy"])
     for said in ("entered as version 1", "unchanged"):
         done = club.do("add", "git:HEAD:./top/mine")
-        assert f"mine: {said}" in done.stderr
+        assert f"mine: {said}" in done.stdout
     club.do("play")
     assert club.rows()["mine@1"]["games"] and "pitch-" not in json.dumps(club.versions()).replace(
         "pitch-arbiter", ""
