@@ -45,7 +45,7 @@ class ChoiceComparison:
         self._is_starter = np.array([bot.role == "starter" for bot in answers], bool)
         by_chance = [own for bot, own in answers.items() if bot.bot.files.builtin == "random"]
         simple = np.array([*_simplest(choices), *by_chance], np.int8)
-        self._is_simple = (agreement(self._answers, simple) >= SAME).any(axis=1)
+        self._is_simple = np.asarray((agreement(self._answers, simple) >= SAME).any(axis=1))
         # A way of playing has one vote, however many bots have it.
         self._votes = 1 / np.maximum(1, (self._agreement >= SAME).sum(axis=1))
 
