@@ -13,6 +13,7 @@ HOSTILE = f"../{MARKUP}"
 SEED = "seed-of-the-league"
 FAULTED_GAME = 2
 READY = "#standings, #bids, #games tr, #seat-0"
+SHOW_READY = "#start:enabled"
 
 
 def talker(name, says, dies_in=0):

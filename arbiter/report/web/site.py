@@ -65,6 +65,8 @@ class Edition(NamedTuple):
     number: int
     is_contest: bool = False
     """Whether a contest's server has it, where each entrant has a page of their own."""
+    revision: int = 0
+    """It changes with a review or a ruling, after which an open replay is loaded again."""
 
 
 _short_names = lru_cache(maxsize=1)(short_names)  # the sites of all entrants have the same names
@@ -123,6 +125,11 @@ class Site:
     def _number(self, bot: int) -> int:
         """What the addresses call it."""
         return self._places[bot] + 1
+
+    def _key(self, bot: int) -> str:
+        """For games.html#bot=, where a name comes first: its number, unless a bot has that name."""
+        number = str(self._number(bot))
+        return self._names[bot] if self._match.bots_named(number) else number
 
     @cached_property
     def selection(self) -> Selection:
@@ -185,6 +192,7 @@ class Site:
             match_line=match_line(self._match, self.standings.format_name),
             names=self._names,
             number_of=self._number,
+            key_of=self._key,
             own_bots=self._view.own_bots,
             own_page=self._own_page(),
             short=self._short_by_bot,

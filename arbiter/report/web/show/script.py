@@ -27,24 +27,19 @@ def show_data(
 ) -> object:
     """For show.js. `replays` are the games that it may open, and `short` has the bots' names."""
     close, panel = CloseGames(replays), standings.judgement.panel
-    bots = [row.bot for row in standings.ranked]
+    names = [name + " (left out)" * (bot in standings.left_out) for bot, name in enumerate(short)]
     if panel and isinstance(standings.match.format, Knockout):
         contests = cast(Sequence[Contest], panel.data)
-        play = bracket_scenes(contests, standings.left_out, boards, close)
-        bots = [bot for contest in contests for bot in contest.bots]
+        play = bracket_scenes(contests, names, standings.left_out, boards, close)
     else:
-        play = race_scenes(standings, side_by_side(boards), close)
-    names = {bot: short[bot] + " (left out)" * (bot in standings.left_out) for bot in sorted(bots)}
-    podium = [_placed(standings, row) for row in standings.ranked[:_PODIUM]]
-    scenes = [*play, *_places(standings), Scene("end", "How sure is it?", podium)]
-    ending = _ending(standings, short)
-    return msgspec.to_builtins({"names": names, "scenes": scenes, "ending": ending})
+        play = race_scenes(standings, names, side_by_side(boards), close)
+    lines = [_placed(standings, row, names[row.bot]) for row in standings.ranked]
+    scenes = [*play, *_places(standings, lines), Scene("end", "How sure is it?", lines[:_PODIUM])]
+    return msgspec.to_builtins({"scenes": scenes, "ending": _ending(standings, names)})
 
 
-def _places(standings: Standings) -> Iterator[Scene]:
+def _places(standings: Standings, lines: list[Line]) -> Iterator[Scene]:
     """The lower places come a screen at a time, and those of the first screen one by one."""
-    rows = standings.ranked
-    lines = [_placed(standings, row) for row in rows]
     note = "The places go by rating" if standings.judgement.ranks is None else ""
     first = lines[:MOST_LINES]
     yield Scene("places", "The places", [Line(None) for _ in first], note=note)
@@ -55,21 +50,21 @@ def _places(standings: Standings) -> Iterator[Scene]:
             yield Scene("places", "The places", [Line(None)] * hidden + first[hidden:], note=note)
 
 
-def _placed(standings: Standings, row: Row) -> Line:
+def _placed(standings: Standings, row: Row, name: str) -> Line:
     """It has a rating only if the places go by that."""
     figures = [f"{row.estimate.win_rate:.1%} won"] if row.estimate.games else []
     if standings.judgement.ranks is None:
         figures.append(f"{signed(row.estimate.rating)} Elo")
-    return Line(row.bot, row.rank, " · ".join(figures), fate="champion" if row.rank == 1 else "")
+    return Line(name, row.rank, " · ".join(figures), fate="champion" if row.rank == 1 else "")
 
 
-def _ending(standings: Standings, short: Sequence[str]) -> dict[str, str]:
+def _ending(standings: Standings, names: Sequence[str]) -> dict[str, str]:
     """How sure the result is. A format's own verdict may not say, so the chance is given too."""
     first, *others = standings.ranked
     ending = {"verdict": verdict(standings), "chance": "", "question": ""}
     if others and first.stronger_than_next is not None:
         ending["chance"] = chance(first.stronger_than_next)
         ending["question"] = (
-            f"is the chance that {short[first.bot]} is really stronger than {short[others[0].bot]}."
+            f"is the chance that {names[first.bot]} is really stronger than {names[others[0].bot]}."
         )
     return ending
