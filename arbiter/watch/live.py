@@ -25,6 +25,7 @@ from arbiter.views.audience import Audience
 from arbiter.views.run import Views
 from arbiter.watch import status
 from arbiter.watch.renewal import Renewal
+from arbiter.watch.revision import revision_of
 
 _LEAST_SECONDS = 1.0
 _SECONDS_PER_SECOND_OF_WORK = 10
@@ -78,10 +79,11 @@ class LiveSite:
 
     def _take_snapshot(self, folder: Path) -> None:
         warnings, notes = list[str](), list[str]()
+        revision = revision_of(folder)
         with reading(folder, warnings.append) as run:
             is_same = self._stored is not None and _is_later_state(self._stored, run.folder)
             name = self.edition.run if is_same else secrets.token_hex(8)
-            edition = Edition(name, self.edition.number + 1)
+            edition = Edition(name, self.edition.number + 1, revision=revision)
             if self._audience.is_public:
                 use_todays_aliases(run.folder, notes.append)
             view = Views(run, self._exclude).of(self._audience)

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.review.reviews import flawed, quick_review, short_run
 from tests.support import arbiter
-from tests.web.runs import all_text
+from tests.web.runs import all_text, visit, watching
 
 VALUES = '"values"'
 DEAL = "4C,QC,5D,3H,7H,JH TC,9D,JD,QH,7S,QS"
@@ -34,6 +34,10 @@ def test_a_link_shows_the_values_in_that_seats_view_and_the_open_one(page, revie
     wanted = sorted(position["values"].values(), reverse=True)
     assert shown == pytest.approx([100 * each for each in wanted], abs=0.06)
     assert values.filter(has_text="(played)").count() == 1
+    best = max(position["values"], key=position["values"].get)
+    assert page.get_attribute("#caption .better [data-card]", "data-card") == best
+    assert page.get_attribute(".held .better", "data-card") == best
+    assert "played" not in page.inner_text("#caption .better")
     assert page.evaluate("caption.scrollHeight <= caption.clientHeight")
 
     open_view = link.partition("&seat=")[0]
@@ -41,6 +45,19 @@ def test_a_link_shows_the_values_in_that_seats_view_and_the_open_one(page, revie
     expect(page.locator(".judge")).to_have_count(0)
     page.goto(open_view)
     expect(values).to_have_count(6)
+
+
+def test_an_open_replay_learns_of_a_review_and_of_a_ruling(page_with_outages, reviewed, tmp_path):
+    page, (original, position) = page_with_outages, reviewed
+    run = shutil.copytree(original, tmp_path / "run", ignore=shutil.ignore_patterns("reviews.json"))
+    with watching(run) as (_, url):
+        visit(page, url + position["link"])
+        expect(page.locator(".judge")).to_have_count(0)
+        shutil.copy(original / "reviews.json", run)
+        expect(page.locator("#caption .judge .value")).to_have_count(6)
+        arbiter("disqualify", run, "pitch", "--reason", "It is a copy.")
+        expect(page.locator("#missing")).to_contain_text("is no longer in these results")
+        expect(page.locator("#viewer")).to_be_hidden()
 
 
 @pytest.mark.parametrize(

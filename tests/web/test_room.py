@@ -81,6 +81,7 @@ def test_a_phone_keeps_the_figures_and_the_names_of_rows(page, crowd):
     visit(page, f"{crowd}/index.html")
     for shown in ("th:text-is('Games')", "th:text-is('Faults')", "#row-1 a:text-is('105')", ".bad"):
         expect(page.locator(f"#standings {shown}")).to_be_visible()
+    assert min(box["height"] for box in boxes(page, "a.tag, #faults a")) >= 24
     before = boxes(page, ".heat tbody th")
     assert page.locator(".heat-frame").evaluate(
         "frame => (frame.scrollLeft = 999, frame.scrollLeft)"
@@ -110,6 +111,8 @@ def test_a_list_marks_the_chosen_bot_and_can_be_paged_from_below(page, crowd):
     page.click("#pager-below >> text=Later")
     assert listed_games(page) == list(range(101, 106))
     expect(page.locator("#game-101")).to_be_in_viewport()
+    expect(page.locator("#later")).to_be_focused()
+    expect(page.locator("#later")).to_be_in_viewport()
     visit(page, f"{crowd}/bot-1.html")
     page.click("#fault-tile")
     expect(page.locator("#games th")).to_have_text(["3"])

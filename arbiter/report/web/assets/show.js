@@ -14,14 +14,14 @@
 
   const firstOfPlaces = () => scenes.findIndex(({ kind }) => kind === "places");
 
-  function drawLine({ bot, place, figure, bar, fate }, hasId) {
-    if (bot === null) return make("li.unknown", {}, make("span.name", {}, "?"));
+  function drawLine({ name, place, figure, bar, fate }, hasId) {
+    if (name === null) return make("li.unknown", {}, make("span.name", {}, "?"));
     const [mark, meaning] = MARKS[fate] ?? [];
     return make(
       fate ? `li.${fate}` : "li",
-      { id: hasId && `bot-${bot + 1}` },
+      { id: hasId && `line-of-${name}` },
       make("span.place", {}, place),
-      make("span.name", {}, show.names[bot]),
+      make("span.name", {}, name),
       bar !== null && make("progress", { value: bar, "aria-hidden": "true" }),
       make("span.figure", {}, figure),
       make("span.fate", mark ? { role: "img", "aria-label": meaning } : {}, mark),

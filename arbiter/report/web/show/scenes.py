@@ -12,8 +12,8 @@ MOST_LINES = 10
 class Line:
     """One bot on the screen."""
 
-    bot: int | None
-    """None while it is not yet known, or not yet revealed."""
+    name: str | None
+    """None while it is not yet known, or not yet revealed. No two bots have the same one."""
     place: int | None = None
     figure: str = ""
     bar: float | None = None
