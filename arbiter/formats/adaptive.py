@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from msgspec import Meta, structs
 
-from arbiter.formats.base import Column, Format, Judgement, Results, Situation
+from arbiter.formats.base import ChanceColumn, Format, Judgement, Results, Situation
 from arbiter.formats.round_robin import RoundRobin, all_at_one_table
 from arbiter.inputs.kinds import Choice, Kind, Whole
 from arbiter.schedule.batch import batch_dice, drawn_batch
@@ -163,8 +163,8 @@ def _place(top: int) -> str:
     return "the best" if top == 1 else f"among the best {top}"
 
 
-def _column(top: int, chances: dict[int, float]) -> Column:
-    return Column("top_chance", f"top {top}", f"that a bot is {_place(top)}", chances)
+def _column(top: int, chances: dict[int, float]) -> ChanceColumn:
+    return ChanceColumn("top_chance", f"top {top}", f"that a bot is {_place(top)}", chances)
 
 
 def _at_first_look(field: Field) -> Field:

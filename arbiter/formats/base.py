@@ -90,7 +90,7 @@ class Situation:
 
 
 @dataclass(frozen=True)
-class Column:
+class ChanceColumn:
     """A chance for each bot, which a format adds to the table of standings."""
 
     key: str
@@ -127,7 +127,7 @@ class Judgement:
     verdict: str | None = None
     """The result in a sentence. None gives the one that compares the best ratings."""
     panel: Panel | None = None
-    column: Column | None = None
+    column: ChanceColumn | None = None
     json: Mapping[str, object] = field(default_factory=dict)
     """The values of the format's `json_keys`."""
     placed: frozenset[int] | None = None
@@ -137,7 +137,7 @@ class Judgement:
     """In a league, the active versions whose ratings are still rough."""
     is_settled: bool | None = None
     """Whether the format's question is answered. None goes by whether the leader is clear."""
-    own_chance: Column | None = None
+    own_chance: ChanceColumn | None = None
     """What a bot's own page leads with."""
 
 

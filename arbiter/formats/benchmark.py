@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from msgspec import structs
 
-from arbiter.formats.base import Column, FixedSchedule, Judgement, Situation
+from arbiter.formats.base import ChanceColumn, FixedSchedule, Judgement, Situation
 from arbiter.formats.gauntlet import Gauntlet
 from arbiter.schedule.tables import Field, Table
 from arbiter.text import counted
@@ -46,7 +46,7 @@ class Benchmark(FixedSchedule):
             f"and {len(graded) - above - below} too close to tell."
         )
         meaning = "that a bot wins more than its even share against the house bots"
-        column = Column("above_par", "above par", meaning, chances)
+        column = ChanceColumn("above_par", "above par", meaning, chances)
         is_settled = bool(graded) and above + below == len(graded)
         return Judgement(ranks, verdict, column=column, own_chance=column, is_settled=is_settled)
 

@@ -18,7 +18,7 @@ from arbiter.text import listed
 
 
 @dataclass(frozen=True)
-class Contest:
+class BracketContest:
     """One table of the bracket, or one bot's bye."""
 
     round: int
@@ -104,7 +104,7 @@ def _wins_text(wins: float) -> str:
     return f"{round(wins, 1):g}"
 
 
-def _lines(contests: Sequence[Contest], names: Sequence[str]) -> list[str]:
+def _lines(contests: Sequence[BracketContest], names: Sequence[str]) -> list[str]:
     lines = []
     for number in sorted({contest.round for contest in contests}):
         in_round = [contest for contest in contests if contest.round == number]
@@ -120,16 +120,16 @@ def _lines(contests: Sequence[Contest], names: Sequence[str]) -> list[str]:
     return lines
 
 
-def bracket(field: Field, played: Sequence[Table], results: Results) -> list[Contest]:
+def bracket(field: Field, played: Sequence[Table], results: Results) -> list[BracketContest]:
     """The rounds scheduled so far: in each the byes, then the contests in the order of `group`."""
     tables: defaultdict[tuple[int, int], list[Table]] = defaultdict(list)
     for table in played:
         tables[table.round, table.group].append(table)
-    contests: list[Contest] = []
+    contests: list[BracketContest] = []
     left = list(range(field.bots))
     for number in range(1, 1 + max((table.round for table in played), default=0)):
         byes, groups = _draw(left, field.sides)
-        latest = [Contest(number, (bot,), (0.0,), (bot,), True, {}) for bot in byes] + [
+        latest = [BracketContest(number, (bot,), (0.0,), (bot,), True, {}) for bot in byes] + [
             _contest(number, bots, tables[number, group], results)
             for group, bots in enumerate(groups)
         ]
@@ -140,7 +140,7 @@ def bracket(field: Field, played: Sequence[Table], results: Results) -> list[Con
     return contests
 
 
-def ranks(field: Field, contests: Sequence[Contest]) -> list[tuple[int, int]]:
+def ranks(field: Field, contests: Sequence[BracketContest]) -> list[tuple[int, int]]:
     """(rank, bot), best first: by round reached, then wins in it. Equals share a rank."""
     reached = dict.fromkeys(range(field.bots), (1, 0.0))
     for contest in contests:
@@ -192,7 +192,7 @@ def _contest(
     bots: tuple[int, ...],
     tables: Sequence[Table],
     results: Results,
-) -> Contest:
+) -> BracketContest:
     regular = [table for table in tables if not table.tiebreak]
     extra = [table for table in tables if table.tiebreak]
     wins = _wins(bots, regular, results)
@@ -206,7 +206,7 @@ def _contest(
         is_by_seed = merits[order[places - 1]] == merits[order[places]]
     tiebreak = {bot: float(extra_wins[bot]) for bot in level}
     totals = tuple(map(float, wins.values()))
-    return Contest(number, bots, totals, tuple(advancing), False, tiebreak, is_by_seed)
+    return BracketContest(number, bots, totals, tuple(advancing), False, tiebreak, is_by_seed)
 
 
 def _wins(bots: Sequence[int], tables: Sequence[Table], results: Results) -> dict[int, Fraction]:

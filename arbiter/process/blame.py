@@ -75,7 +75,7 @@ def ensure_spare_processes(program: Program) -> None:
         )
 
 
-class Attempts:
+class LaunchAttempts:
     """The attempts to start one process, from the first failure on."""
 
     def __init__(self, program: Program, launched: float) -> None:

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from time import monotonic, monotonic_ns
 
-from arbiter.process.blame import Attempts, ensure_spare_processes
+from arbiter.process.blame import LaunchAttempts, ensure_spare_processes
 from arbiter.process.channel import Channel, quote
 from arbiter.process.clock import GameClock
 from arbiter.process.program import BotError, Program
@@ -91,7 +91,7 @@ class BotPlayer:
         self._reset_clock()
         if self._launched is None:
             return
-        attempts = Attempts(self.program, self._launched)
+        attempts = LaunchAttempts(self.program, self._launched)
         self._await_ready()
         while self.failure and attempts.should_retry(self.failure):
             self._start_process()

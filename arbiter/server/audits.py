@@ -12,7 +12,7 @@ from arbiter.venues.choice import VenueOptions
 
 AUDIT = "audit"
 """The name of its folder, and of the setting that is `waiting`, `done` or `failed`."""
-_NICENESS = 12
+_NICENESS = 6
 
 
 def pages_of_audit(database: Database) -> Path:

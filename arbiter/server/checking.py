@@ -21,7 +21,7 @@ from arbiter.workshop.subject import with_finite_clock
 
 _HARMLESS = ("quit", "end-of-input", "unknown-lines", "unknown-rules", "extra-words")
 """Checks that a bot can fail without losing a game for it."""
-_NICENESS = 7  # behind the pages, and before the league
+_NICENESS = 4  # behind the pages, and before the league
 
 _held: list[str] = []
 """The snapshot of this process's last check, which the server needed until it was recorded."""

@@ -37,7 +37,7 @@ _WAIT_SECONDS = 0.1
 _CHECKS_AT_ONCE, _SLOW_CHECK_SECONDS, _MOST_SLOW_CHECKS = 2, 10, 8
 _SLOW_PRACTICE_SECONDS, _MOST_SLOW_PRACTICES = 45, 2
 _LONGEST_PAUSE_SECONDS = 60
-_LEAGUE_NICENESS = 12
+_LEAGUE_NICENESS = 6
 _NO_START = "A bot of this practice could not be built or started. It costs you no games."
 
 

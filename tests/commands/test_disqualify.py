@@ -58,7 +58,8 @@ def test_every_reader_leaves_its_games_out_until_that_is_undone(run):
     assert len(games_listed(run, "--bot", CHEAT) - fair) == 4
     assert export(run) == games
     arbiter("report", run, "--for-each", "--out", reports := run / "reports")
-    assert not list(reports.glob("Annika*"))
+    assert not list(reports.glob("Annika*/replays"))
+    assert "was disqualified" in (reports / CHEAT / "index.html").read_text()
     assert replayed_games(next(reports.glob("Leena*"))) == fair
 
     arbiter("disqualify", run, CHEAT, "--undo")

@@ -119,7 +119,7 @@ def test_every_command_takes_a_commit(top, tmp_path):
         in arbiter("play", "--bot", "git:HEAD:mine", cwd=top, input="", status=None).stdout
     )
     (club := Club(tmp_path)).found(bots=["greedy"])
-    for said in ("entered as version 1", "unchanged"):
+    for said in ("entered as version 1", "no change"):
         done = club.do("add", "git:HEAD:./top/mine")
         assert f"mine: {said}" in done.stdout
     club.do("play")

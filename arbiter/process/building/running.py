@@ -7,7 +7,7 @@ from dataclasses import replace
 from time import monotonic
 
 from arbiter.errors import HostError
-from arbiter.process.blame import Attempts, ensure_spare_processes
+from arbiter.process.blame import LaunchAttempts, ensure_spare_processes
 from arbiter.process.building.disk import DiskWatch
 from arbiter.process.process import Process
 from arbiter.process.program import BotError, Excerpt, Program, duration
@@ -19,7 +19,7 @@ _LONGEST_WAIT_MS = 200
 
 def run_to_end(program: Program, limit_ms: int | None, disk: DiskWatch | None = None) -> None:
     """Raises BotError, with the start and end of the output, unless it exits with status 0."""
-    attempts = Attempts(program, monotonic())
+    attempts = LaunchAttempts(program, monotonic())
     while True:
         try:
             return _run_once(program, limit_ms, disk)

@@ -16,7 +16,7 @@ from arbiter.workshop.check.scenes import (
     RIVAL_LEADS,
     RIVAL_OVERBIDS,
     SHUFFLED,
-    Scene,
+    CheckScene,
 )
 from arbiter.workshop.noise import Noise, extra_words, quiet, unknown_lines, unknown_rules
 
@@ -36,7 +36,7 @@ class Case:
     name: str
     title: str
     advice: str
-    scenes: Sequence[Scene]
+    scenes: Sequence[CheckScene]
     needs: Sequence[str] = (_EVERY_SEAT,)
     noise: Noise = quiet
     occurred: Callable[[GameState, int], bool] = lambda game, seat: True
@@ -47,7 +47,7 @@ class Case:
 
 def cases_of(match: Match, is_contest: bool) -> list[Case]:
     """For a contest, every game has the match's players and rules."""
-    table = Scene(match.rules, match.players, match.on_fault)
+    table = CheckScene(match.rules, match.players, match.on_fault)
     first = replace(table, seat=1, opening=(RIVAL_LEADS,) * 3)
     return [
         *_basics(first),
@@ -57,7 +57,7 @@ def cases_of(match: Match, is_contest: bool) -> list[Case]:
     ]
 
 
-def _basics(first: Scene) -> list[Case]:
+def _basics(first: CheckScene) -> list[Case]:
     others = [seat for seat in range(first.players) if seat != first.seat]
     return [
         Case(
@@ -85,7 +85,7 @@ def _basics(first: Scene) -> list[Case]:
     ]
 
 
-def _situations(table: Scene, is_contest: bool) -> list[Case]:
+def _situations(table: CheckScene, is_contest: bool) -> list[Case]:
     rules, dealer = table.rules, replace(table, seat=table.players - 1)
     stuck = dealer if is_contest else replace(dealer, rules=rules._replace(all_pass="stuck"))
     forced_to_four = replace(stuck, rules=stuck.rules._replace(min_bid=4), opening=(BOT_OVERBIDS,))
@@ -157,7 +157,7 @@ def _defended(game: GameState, seat: int) -> bool:
     return any((pitcher - seat) % game.rules.sides for pitcher in pitchers)
 
 
-def _contest(table: Scene) -> list[Case]:
+def _contest(table: CheckScene) -> list[Case]:
     scenes = [
         replace(table, seat=n % table.players, opening=(SHUFFLED,) * (4 + n)) for n in range(4)
     ]
@@ -168,7 +168,7 @@ def _contest(table: Scene) -> list[Case]:
 def _preset(preset: str) -> Case:
     sizes = [players for players in PLAYERS if players % PRESETS[preset].get("sides", 1) == 0]
     scenes = [
-        Scene(
+        CheckScene(
             make_rules(players, preset),
             players,
             "forfeit",
@@ -192,7 +192,7 @@ def _preset(preset: str) -> Case:
     return Case(preset, title, advice, scenes, (_TABLE_SIZES,))
 
 
-def _additions(first: Scene) -> list[Case]:
+def _additions(first: CheckScene) -> list[Case]:
     def case(name: str, title: str, advice: str, added: Noise, games: int = 1) -> Case:
         return Case(name, title, advice, [first] * games, (SEVERAL_GAMES,), added)
 

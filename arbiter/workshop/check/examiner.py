@@ -21,7 +21,7 @@ from arbiter.transcript.lines import Fault
 from arbiter.workshop.check.cases import SEVERAL_GAMES, WHOLE_GAME, Case
 from arbiter.workshop.check.findings import CheckResult, Findings
 from arbiter.workshop.check.handshake import FLUSH_ADVICE, shake_hands
-from arbiter.workshop.check.scenes import Scene
+from arbiter.workshop.check.scenes import CheckScene
 from arbiter.workshop.hosting import hosting
 from arbiter.workshop.noise import Noise, extra_words, quiet
 from arbiter.workshop.subject import Subject, started
@@ -131,7 +131,9 @@ class _Examiner:
             return result
         return replace(result, status="skip", detail=f"never came up, since {case.why_not}")
 
-    def _failure(self, case: Case, scene: Scene, fault: Fault, result: CheckResult) -> CheckResult:
+    def _failure(
+        self, case: Case, scene: CheckScene, fault: Fault, result: CheckResult
+    ) -> CheckResult:
         subject, lines = self._subject, _last_lines(self._subject)
         rules = rules_name(scene.rules, scene.players)
         detail = f"Fault `{fault.kind}` at seat {scene.seat} of {scene.players}, {rules}.\n"
@@ -159,7 +161,7 @@ class _Examiner:
             return replace(result, status="fail", detail=detail, advice=advice, lines=lines)
         return replace(result, detail=f"but it {ending_of(status)}" if status else "")
 
-    def _repeat_first_game(self, scene: Scene) -> None:
+    def _repeat_first_game(self, scene: CheckScene) -> None:
         game, _ = scene.play(1, self._process())
         pairs = enumerate(zip(self._games[0].hands, game.hands, strict=False), 1)
         if hand := next((number for number, (one, other) in pairs if one != other), None):

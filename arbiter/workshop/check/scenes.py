@@ -47,7 +47,7 @@ BOT_OVERBIDS = Setup("none", barred_rank="J")
 
 
 @dataclass(frozen=True)
-class Scene:
+class CheckScene:
     """One staged game, with the bot at `seat`."""
 
     rules: Rules
@@ -104,7 +104,7 @@ class Scene:
 
 
 class _Rival(InProcess):
-    def __init__(self, scene: Scene, seat: int) -> None:
+    def __init__(self, scene: CheckScene, seat: int) -> None:
         self._scene, self._seat = scene, seat
         self._dice = scene.dice(f"seat {seat}")
         self._hand = self._cards_played = 0

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from math import ceil
 
-from arbiter.formats.knockout import Contest
+from arbiter.formats.knockout import BracketContest
 from arbiter.report.web.show.boards import (
     MOST_STEPS,
     Board,
@@ -30,7 +30,7 @@ _NOTE = "Games won at each table; ✓ goes on"
 class _Table:
     """A contest, as far as the show has played it."""
 
-    contest: Contest
+    contest: BracketContest
     is_final: bool
     names: Sequence[str]
     left_out: frozenset[int]
@@ -66,7 +66,7 @@ class _Table:
 
 
 def bracket_scenes(
-    contests: Sequence[Contest],
+    contests: Sequence[BracketContest],
     names: Sequence[str],
     left_out: frozenset[int],
     boards: Sequence[Board],

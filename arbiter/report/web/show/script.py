@@ -5,7 +5,7 @@ from typing import cast
 
 import msgspec
 
-from arbiter.formats.knockout import Contest, Knockout
+from arbiter.formats.knockout import BracketContest, Knockout
 from arbiter.report.verdict import verdict
 from arbiter.report.web.show.boards import Board, CloseGames, side_by_side
 from arbiter.report.web.show.bracket import bracket_scenes
@@ -29,7 +29,7 @@ def show_data(
     close, panel = CloseGames(replays), standings.judgement.panel
     names = [name + " (left out)" * (bot in standings.left_out) for bot, name in enumerate(short)]
     if panel and isinstance(standings.match.format, Knockout):
-        contests = cast(Sequence[Contest], panel.data)
+        contests = cast(Sequence[BracketContest], panel.data)
         play = bracket_scenes(contests, names, standings.left_out, boards, close)
     else:
         play = race_scenes(standings, names, side_by_side(boards), close)
