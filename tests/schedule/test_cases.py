@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from arbiter.errors import InputError
-from arbiter.formats.knockout import Contest, bracket, ranks
+from arbiter.formats.knockout import BracketContest, bracket, ranks
 from arbiter.formats.swiss import Swiss
 from arbiter.schedule.balance import balance
 from arbiter.schedule.tables import Sitting, Table
@@ -169,9 +169,9 @@ def test_knockout_ranks_by_round_before_wins():
     match = field("knockout", 3, 2)
     _, contests = batches(match, Results([0, 1, 2]))
     assert contests == [
-        Contest(1, (0,), (0.0,), (0,), bye=True, tiebreak={}),
-        Contest(1, (1, 2), (1.0, 2.0), (2,), bye=False, tiebreak={}),
-        Contest(2, (0, 2), (0.0, 2.0), (2,), bye=False, tiebreak={}),
+        BracketContest(1, (0,), (0.0,), (0,), bye=True, tiebreak={}),
+        BracketContest(1, (1, 2), (1.0, 2.0), (2,), bye=False, tiebreak={}),
+        BracketContest(2, (0, 2), (0.0, 2.0), (2,), bye=False, tiebreak={}),
     ]
     assert ranks(match, contests) == [(1, 2), (2, 0), (3, 1)]
 
@@ -187,7 +187,7 @@ def test_only_the_bots_tied_across_the_cut_play_on():
     found, contests = batches(field("knockout", 4, 4), Results([1, 1, 5, 1], [0, 0, 0, 9]))
     assert found == [[(0, 1, 2, 3)], [(0, 1, 3)], [(2, 3)]]
     tiebreak = {0: 0, 1: 0, 3: 3 * 9}  # it takes three tables to seat three bots evenly
-    assert contests[0] == Contest(1, (0, 1, 2, 3), (1, 1, 5, 1), (2, 3), False, tiebreak)
+    assert contests[0] == BracketContest(1, (0, 1, 2, 3), (1, 1, 5, 1), (2, 3), False, tiebreak)
 
 
 def test_a_second_tie_goes_to_the_higher_seed():
