@@ -49,8 +49,8 @@ class Inquiry:
     pairs: int = 0
     games: int = 0
     """The fresh ones."""
-    in_doubt: int = 0
-    """The pairs that were neither cleared nor reported."""
+    in_doubt: list[Pair] = field(default_factory=list)
+    """Those that were neither cleared nor reported, the most suspect first."""
     could_miss: tuple[float, float] | None = None
     """The typical and the largest gift to a bot near the top that the games leave room for."""
 
@@ -194,6 +194,6 @@ class _Hearing:
             sorted(found, key=lambda each: -each.gift.size),
             len(self._pairs),
             self._games,
-            len(set(self._open) - reported),
+            sorted((p for p in self._open if p not in reported), key=self._suspicion, reverse=True),
             (median(room), max(room)) if room else None,
         )

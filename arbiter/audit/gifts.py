@@ -91,6 +91,13 @@ class Gift:
         return self.helper.expected - self.helper.together.rate
 
     @property
+    def friends_due(self) -> float:
+        """Its expected win rate. The model takes a helper for weak, and so expects too much."""
+        own = self.helper.together
+        of_model = own.predicted / own.games if own.games else 0
+        return self.friend.expected * min(1.0, (1 - self.helper.expected) / (1 - of_model))
+
+    @property
     def largest_size(self) -> float:
         """With 95% confidence."""
         expected = self.helper.expected
@@ -107,7 +114,7 @@ class Gift:
             (1 - cheat) / (1 - honest)
         )
         # Of the games that the helper lost, a friend wins at least its usual share.
-        usual = min(1.0, friend.expected / (1 - honest)) * losses
+        usual = min(1.0, self.friends_due / (1 - honest)) * losses
         return of_helper + min(1.0, (friend.together.wins - usual) / math.sqrt(usual + 1) / 2)
 
     def is_clear(self, sides: int, sigmas: float) -> bool:
@@ -116,8 +123,8 @@ class Gift:
             return False
         by_style = _KEPT_BY_STYLE * own.expected
         error = math.hypot(own.together.error(by_style), _KEPT_BY_STYLE * own.doubt)
-        gain = friend.together.rate - friend.expected
-        gains_error = math.hypot(friend.together.error(friend.expected), friend.doubt)
+        gain = friend.together.rate - self.friends_due
+        gains_error = math.hypot(friend.together.error(self.friends_due), friend.doubt)
         least_gain = max(_FRIEND_SIGMAS * gains_error, _FRIENDS_PART * self.size)
         return by_style - own.together.rate >= sigmas * error and gain >= least_gain
 

@@ -92,9 +92,15 @@ class SourceComparison:
         return 2 * self.own_tokens(bot) < sum(len(code.lines) for code in self._own[bot].files)
 
     def unchanged_starter(self, bot: Specimen) -> Specimen | None:
-        """The one that it still is, apart from comments, layout and strings."""
+        """The one that it still is and is started as, apart from comments, layout and strings."""
         own = {code.spelling for code in self._sources[bot].files}
-        alike = (s for s in self._starters if own == {c.spelling for c in self._sources[s].files})
+        files = bot.bot.files
+        alike = (
+            each
+            for each in self._starters
+            if own == {code.spelling for code in self._sources[each].files}
+            and (files.command, files.build) == (each.bot.files.command, each.bot.files.build)
+        )
         return next(alike, None)
 
     def starters_in_use(self) -> list[Specimen]:

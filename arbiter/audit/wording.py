@@ -74,7 +74,7 @@ def collusion_sentences(audit: Audit, found: Collusion) -> list[str]:
         f"In {counted(round(helper.together.games), 'game')} "
         f"together, {gives} won {helper.together.rate:.0%} and {gains} {friend.together.rate:.0%}. "
         f"Apart they won {helper.apart.rate:.0%} and {friend.apart.rate:.0%}, so "
-        f"{helper.expected:.0%} and {friend.expected:.0%} were to be expected at those tables."
+        f"{helper.expected:.0%} and {found.gift.friends_due:.0%} were to be expected."
     )
     check = "No fresh games confirm this, so it rests on the games that raised the suspicion."
     if fresh := found.fresh:
@@ -90,7 +90,9 @@ def limits(audit: Audit) -> list[str]:
     """What was examined, and what could have been missed."""
     inquiry, positions = audit.collusion, audit.copies.positions
     lines = [f"Each bot was asked the same {counted(positions, 'position')}."]
-    if positions < _FEW_POSITIONS:
+    if not positions:
+        lines = ["There are no games yet, so only files and source were compared."]
+    elif positions < _FEW_POSITIONS:
         lines[0] += " That is few, so a translation or a wrapper could be missed."
     if starters := [each.name for each in audit.copies.starters]:
         lines.append(f"Still a starter, which accuses nobody: {listed(starters, len(starters))}.")
@@ -108,8 +110,10 @@ def limits(audit: Audit) -> list[str]:
             f"helper's win rate, and for some pairs up to {largest}."
         )
     if inquiry.in_doubt:
+        friend, helper = (audit.run.match.bots[bot].name for bot in inquiry.in_doubt[0])
         lines.append(
-            f"It could not clear {counted(inquiry.in_doubt, 'pair')}. A larger --games may."
+            f"It could not clear {counted(len(inquiry.in_doubt), 'pair')}, least of all {helper} "
+            f"as a helper of {friend}. That is no finding. A larger --games may settle it."
         )
     return [*lines, *(f"Note: {note}" for note in audit.notes)]
 
@@ -139,7 +143,7 @@ def audit_json(audit: Audit) -> str:
         "starters": [each.name for each in audit.copies.starters],
         "positions": audit.copies.positions,
         "fresh_games": inquiry.games,
-        "pairs_in_doubt": inquiry.in_doubt,
+        "pairs_in_doubt": len(inquiry.in_doubt),
         "could_miss": inquiry.could_miss and round(inquiry.could_miss[1], 4),
         "notes": audit.notes,
     }

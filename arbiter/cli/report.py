@@ -57,9 +57,9 @@ def report(
     from arbiter.report.web.output import write_each_report, write_report
     from arbiter.report.web.site import FRONT_PAGE, Site
     from arbiter.report.wording import audience_notice
+    from arbiter.results.aliases import use_todays_aliases
     from arbiter.runs.reading import reading
     from arbiter.text import command_line, printable
-    from arbiter.views.aliases import use_todays_aliases
     from arbiter.views.audience import Audience
     from arbiter.views.run import Views
 
@@ -94,6 +94,8 @@ def report(
     tell(site.selection.notice)
     write_report(site, out)
     tell(audience_notice(audience))
+    if audience.is_public and not any(run.match.aliases().values()):
+        tell("No bot has an alias, so every name is shown as it is.")
     if public and entrant is None and run.folder.rulings.revealed:
         warn("the seed was revealed, but nobody can verify this site; for that, add --reveal")
     _print_pages(out)

@@ -33,8 +33,8 @@ def standings(
     """
     load_numpy()
     from arbiter.report.standings_data import standings_csv, standings_json
+    from arbiter.results.aliases import use_todays_aliases
     from arbiter.runs.reading import reading
-    from arbiter.views.aliases import use_todays_aliases
     from arbiter.views.audience import Audience
     from arbiter.views.run import Views
 

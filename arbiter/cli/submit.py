@@ -37,7 +37,7 @@ def submit(bot: Path, link: str | None) -> None:
     tell(f"{server.base} received {file[0]}. The receipt is {receipt['id']}.")
     done = server.wait_for(receipt, tell)
     findings = server.ask("GET", f"api/submissions/{done['id']}/checks") or {}
-    for check in findings.get("checks", ()):
+    for check in (each for each in findings.get("checks", ()) if each["status"] != "skip"):
         print_result(console(), result_from_json(check))
     for warning in findings.get("warnings", ()):
         warn(warning)

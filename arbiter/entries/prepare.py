@@ -3,7 +3,7 @@
 import os
 import shlex
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -90,8 +90,8 @@ def build_all(bots: Sequence[Bot], around: Surroundings) -> list[SetupError]:
     return failures
 
 
-def _build_copy(bot: Bot, around: Surroundings, copy: str) -> str | None:
-    return _build(bot, around, Build(copy, None))
+def _build_copy(bot: Bot, around: Surroundings, copy: str, env: Mapping[str, str]) -> str | None:
+    return _build(bot.with_env(env), around, Build(copy, None))
 
 
 def _build(bot: Bot, around: Surroundings, copy: Build | None) -> str | None:

@@ -121,7 +121,9 @@ class Tuning(Format):
     def __post_init__(self) -> None:
         names = [each.name for each in self.parameters]
         if not 0 < len(names) <= MAX_PARAMETERS:
-            raise SettingError("param", f"give from 1 to {MAX_PARAMETERS} parameters")
+            raise SettingError(
+                "param", f"give from 1 to {MAX_PARAMETERS} parameters, not {len(names)}"
+            )
         if twice := [name for name in names if names.count(name) > 1]:
             raise SettingError("param", f"{twice[0]} is given twice")
 
@@ -256,7 +258,13 @@ class Tuning(Format):
             verdict=" ".join(
                 [*_verdict(tracks, search, situation, has_given_up), *_first_fault(situation)]
             ),
-            panel=Panel("The path of each parameter", _plots(tracks), "tuning.html", tracks, True),
+            panel=Panel(
+                "The path of each parameter",
+                [] if search.has_only_ties else _plots(tracks),
+                "tuning.html",
+                tracks,
+                True,
+            ),
             json={"tuning": json},
         )
 

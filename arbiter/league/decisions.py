@@ -85,7 +85,7 @@ def extend(league: RunFolder, name: str, deadline: datetime, look: Look) -> Outc
     """Returns what became of a late entry that is now in time."""
     with changing(league) as register:
         if (usual := terms_of(register).deadline) is None:
-            raise InputError(f"{league.path} has no deadline; set one with `arbiter league update`")
+            raise InputError("this league has no deadline; set one with `arbiter league update`")
         if deadline < usual:
             raise InputError(f"that is before the league's own deadline, {spoken(usual)}")
         register.deadlines[name] = deadline

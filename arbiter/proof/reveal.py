@@ -19,6 +19,7 @@ from arbiter.proof.contents import (
 )
 from arbiter.proof.copy import write_copy
 from arbiter.report.web.output import write_report
+from arbiter.results.aliases import use_todays_aliases
 from arbiter.results.listing import real_name
 from arbiter.runs.folder import RunFolder, taken_over
 from arbiter.runs.run import Run
@@ -26,7 +27,6 @@ from arbiter.runs.stored.history import date_now
 from arbiter.runs.stored.side_files import Rulings, editing
 from arbiter.runs.wrong_rounds import first_wrong_round
 from arbiter.text import command_line
-from arbiter.views.aliases import use_todays_aliases
 from arbiter.views.copy import RunCopy
 
 

@@ -7,6 +7,7 @@ from itertools import groupby
 from arbiter.errors import InputError, suggest
 from arbiter.match.model import Match
 from arbiter.match.people import entrant_called
+from arbiter.results.aliases import todays_aliases
 from arbiter.results.game_row import GameRow, SlowMove
 from arbiter.runs.counted import Counted, Scope
 from arbiter.runs.run import Run
@@ -23,6 +24,7 @@ def real_name(match: Match, word: str, may_lack_bot: bool = False) -> str:
         return word
     aliases, (plain, _, version) = match.aliases(), word.rpartition("@")
     name = entrant_called(word, aliases, match.entrants)
+    name = name or entrant_called(word, todays_aliases(match, lambda warning: None), {})
     if name is None and version.isdecimal():
         owner = entrant_called(plain, aliases, match.entrants)
         if owner and match.bots_named(numbered := f"{owner}@{int(version)}"):

@@ -116,7 +116,9 @@ class Contest:
         try:
             look = look_around(terms_of(register := register_of(league)), register)
         except InputError as error:
-            return ContestState(league, Look.as_stored(register_of(league)), str(error))
+            last = self._latest[0]
+            look = last.look if last else Look.as_stored(register_of(league))
+            return ContestState(league, look, str(error))
         keep_aliases_apart(look, register)
         return ContestState(league, look)
 

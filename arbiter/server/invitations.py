@@ -2,6 +2,7 @@
 
 import secrets
 import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -21,6 +22,7 @@ from arbiter.server.accounts import (
     new_token,
 )
 from arbiter.server.contest import Contest, RefusalError
+from arbiter.server.database import THE_SERVER
 from arbiter.text import is_printable, listed
 
 SIGN_IN_PAGE = "signin.html"
@@ -119,8 +121,7 @@ class Invitations:
                 raise RefusalError(403, "This contest has no room for more entrants.")
             taken = [*state.aliases, *state.aliases.values(), *state.look.members, *BUILTINS]
             taken += [text for each in unlisted for text in (each.entrant, each.alias)]
-            if _look_of(name) in map(_look_of, filter(None, taken)) or name.startswith(MADE_UP):
-                raise RefusalError(409, f"The name {name} can't be used; choose another.")
+            self._check_free(name, taken)
             if problem := why_no_name(register, name, None):
                 raise RefusalError(400, problem)
             # Whoever joins chooses a public name. One that the host gives may be a real one.
@@ -134,12 +135,22 @@ class Invitations:
         with self._database.transaction():
             if of.kind != "joined":
                 raise RefusalError(403, "Only the host can change this team.")
+            self._check_free(name, ())
             if (
                 sum(each.entrant == of.entrant for each in self._accounts.unlisted())
                 >= _LARGEST_TEAM
             ):
                 raise RefusalError(403, f"A team has at most {_LARGEST_TEAM} people.")
             return self.renew(Person(_new_key(), "joined", name, of.entrant))
+
+    def _check_free(self, name: str, taken: Sequence[str | None]) -> None:
+        """Nor may it stand for somebody on the class list, or on the staff."""
+        people = self._contest.now().people
+        staff = [each.name for each in self._accounts.unlisted() if each.kind == "staff"]
+        known = [*taken, *staff, THE_SERVER, *(member.name for member, _ in people.values())]
+        is_known = _look_of(name) in map(_look_of, filter(None, known)) or id_key(name) in people
+        if is_known or name.startswith(MADE_UP):
+            raise RefusalError(409, f"The name {name} can't be used; choose another.")
 
     def open_link(self, cap: int | None) -> Invitation:
         """An earlier open link stops working."""

@@ -116,6 +116,8 @@ class Practices:
         return id
 
     def _check_limits(self, entrant: str, games: int, most: int) -> None:
+        if games > most:
+            raise RefusalError(400, f"Ask for at most {most:,} games, the limit for 24 hours.")
         today = self.games_today(entrant)
         if (excess := (used := sum(each for _, each in today)) + games - most) > 0:
             freed = (

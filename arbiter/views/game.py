@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from arbiter.results.aliases import use_todays_aliases
 from arbiter.results.archive import Archive
 from arbiter.rules.events import GameEvent
 from arbiter.runs.stored.side_files import JudgedMove, Reviews
 from arbiter.transcript.lines import Fault
 from arbiter.transcript.record import GameRecord, Remark
-from arbiter.views.aliases import use_todays_aliases
 from arbiter.views.audience import Audience
 from arbiter.views.projection import Projection
 from arbiter.views.table import SeenGame

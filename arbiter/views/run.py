@@ -12,6 +12,7 @@ from typing import NamedTuple
 from arbiter.errors import InputError
 from arbiter.formats.registry import stored_formats
 from arbiter.match.seal import commitment_to
+from arbiter.results.aliases import public_order
 from arbiter.results.game_row import GameRow
 from arbiter.results.listing import bots_left_out, game_rows, names_left_out
 from arbiter.results.standings import figures_of
@@ -22,7 +23,6 @@ from arbiter.runs.stored.side_files import CostlyPosition, JudgedMove, Reviews
 from arbiter.text import file_names
 from arbiter.transcript.lines import Fault
 from arbiter.transcript.record import GameRecord
-from arbiter.views.aliases import public_order
 from arbiter.views.audience import HOST, PUBLIC, Audience, entrant_audience
 from arbiter.views.copy import lone_game
 from arbiter.views.game import GameView

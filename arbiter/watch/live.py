@@ -17,10 +17,10 @@ from pathlib import Path
 from arbiter.errors import ArbiterError
 from arbiter.files import is_locked, stamps_of
 from arbiter.report.web.site import Edition, Site
+from arbiter.results.aliases import use_todays_aliases
 from arbiter.runs.folder import RunFolder
 from arbiter.runs.location import LEAGUE_FILE, REVIEWS_FILE, RULINGS_FILE, RUN_FILE, TRANSCRIPTS
 from arbiter.runs.reading import STILL_PLAYING, reading
-from arbiter.views.aliases import use_todays_aliases
 from arbiter.views.audience import Audience
 from arbiter.views.run import Views
 from arbiter.watch import status

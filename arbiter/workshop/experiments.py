@@ -80,7 +80,7 @@ def match_to_tune(
     try:
         format = (FieldTuning if field else Tuning)(tuple(parameters), rebuild, gives_up=True)
     except SettingError as error:
-        raise InputError(f"--param: {error}") from None
+        raise InputError(f"--param and --params: {error}") from None
     match = _with_bots([bot], field, setting)
     games = match.games if setting.flags.get("games") else format.default_games
     if games < LEAST_GAMES:

@@ -15,7 +15,10 @@ from arbiter.match.model import Bot
 
 def is_same_program(new: Bot, old: Bot, around: Surroundings | None) -> bool:
     """With `around`, it may build them, to learn which files their builds write."""
-    if (new.files.builtin, new.files.recipe) != (old.files.builtin, old.files.recipe):
+    if (
+        len({(bot.files.builtin, repr(bot.files.recipe), bot.terms.clock) for bot in (new, old)})
+        > 1
+    ):
         return False
     if not (new.files.snapshot and old.files.snapshot and new.files.build):
         return new.files.snapshot == old.files.snapshot

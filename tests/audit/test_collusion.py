@@ -28,6 +28,7 @@ def test_the_ledger_counts_each_side_once_and_each_board_once():
         {"bots": 8, "sides": 2},
         {"bots": 4, "sides": 4},
         {"bots": 3, "sides": 2},
+        {"bots": 3, "sides": 3},
     ],
 )
 def test_a_helper_is_found_and_confirmed(terms):

@@ -48,7 +48,7 @@ def course(tmp_path_factory):
     shutil.copytree(folder / "ann", folder / "bob")
     for name, language in (("lazy", "python"), ("idle", "python"), ("slack", "c")):
         write_starter(folder / name, language)
-    (folder / "wrapper").mkdir()
+    write_starter(folder / "wrapper", "python")  # whose source is never run
     (folder / "wrapper/bot.yaml").write_text('command: "{python} -m sample_bots.greedy"')
     run = played(folder)
     before = standings(run)

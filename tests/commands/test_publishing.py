@@ -57,6 +57,7 @@ def test_aliases_that_came_after_play_are_used_and_set_the_order(played, tmp_pat
     seated = [[titles[bot] for bot in listing["lineups"][game[3]]] for game in listing["games"]]
     assert seated == [game["bots"] for game in export(played, "--public")]
     assert "Annabel" in arbiter("standings", played).stdout
+    assert "Annabel" in arbiter("games", played, "--bot", "zebra").stdout
 
 
 def test_each_entrant_finds_their_row_and_a_disqualified_one_the_ruling(played):

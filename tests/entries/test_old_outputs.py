@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import tarfile
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -119,14 +120,16 @@ def test_an_edit_reaches_the_program(tmp_path, kind, way):
 
 def test_weights_that_are_up_to_date_are_not_made_again(tmp_path):
     require("make")
-    rules = "all: a.weights\na.weights: train.sh\n\tfalse\n"
+    rules = "all: a.weights\na.weights: train.sh\n\techo 2 > $@\n"
     recipe = "build: make\ncommand: sh bot.sh\n"
     write(
         tmp_path / "bot",
         {"Makefile": rules, "train.sh": "", "bot.sh": SCRIPT, "bot.yaml": recipe, "a.weights": "1"},
     )
     os.utime(tmp_path / "bot/train.sh", (1e9, 1e9))
-    assert os.path.exists(f"{built_copy_of(packed(tmp_path / 'bot', 'zip')).folder}/a.weights")
+    assert (
+        Path(built_copy_of(packed(tmp_path / "bot", "zip")).folder, "a.weights").read_text() == "1"
+    )
 
 
 @pytest.mark.slow
@@ -150,3 +153,37 @@ def test_old_outputs_alone_do_not_make_two_bots_differ_but_weights_do(tmp_path, 
     assert "are the same program" in warnings()[0]
     write(tmp_path, {"a.weights": "1"})
     assert warnings() == []
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "all: z.sh\n%.sh: %.in\n\tcp $< $@\n",
+        "OUT = z.sh\n$(OUT): z.in\n\tcp $< $@\n",
+        "z.sh:\n\tcp z.in $@\n",
+    ],
+)
+def test_make_does_every_step_even_if_the_times_or_the_rules_say_that_it_is_done(tmp_path, rules):
+    require("make")
+    files = {
+        "Makefile": rules,
+        "z.in": SCRIPT,
+        "z.sh": "exit 3",
+        "bot.yaml": "build: make\ncommand: sh z.sh\n",
+    }
+    write(tmp_path, files)
+    os.utime(tmp_path / "z.in", (1e9, 1e9))
+    assert Path(built_copy_of(tmp_path).folder, "z.sh").read_text() == SCRIPT
+
+
+def test_a_file_whose_step_cannot_be_done_here_is_used_as_it_was_sent(tmp_path):
+    require("make")
+    write(
+        tmp_path,
+        {
+            "Makefile": "z.sh:\n\tfalse\n",
+            "z.sh": SCRIPT,
+            "bot.yaml": "build: make\ncommand: sh z.sh\n",
+        },
+    )
+    assert Path(built_copy_of(tmp_path).folder, "z.sh").read_text() == SCRIPT

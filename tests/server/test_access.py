@@ -171,6 +171,7 @@ def test_access_follows_the_links_and_the_class_list(contest):
     for text, status in [
         (CLASS.replace(",,Redwood", ",,"), 404),
         (CLASS.replace("2,Bob", "9,Rob"), 401),
+        ("a list that can't be read", 401),
         (CLASS, 200),
     ]:
         class_list.write_text(text)

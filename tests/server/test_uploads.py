@@ -97,8 +97,9 @@ def test_practice(contest):
     run = json.loads((contest.league / "server/practice" / done["id"] / "run.json").read_text())
     assert run["match"]["seed"] != SEED
     refusal = contest.ask(
-        "Di", "POST", "api/practice", 429, json={"against": ["greedy"], "games": 11}
+        "Di", "POST", "api/practice", 400, json={"against": ["greedy"], "games": 31}
     )
+    contest.ask("Di", "POST", "api/practice", 429, json={"against": ["greedy"], "games": 11})
     assert 86000 < int(refusal.headers["Retry-After"]) <= 86400
 
 
@@ -181,7 +182,7 @@ def test_newcomers_join_by_the_open_link_until_it_is_full_or_closed(contest):
     contest.invite("--open", "--cap", 2)
     for name, status in [
         ("CAT", 409),
-        ("greedy", 409),
+        *((name, 409) for name in ("greedy", "03", "amy ames", "Kim", "the server")),
         ("a@1", 400),
         ("a\x1b", 400),
         ("Owls", 201),
@@ -197,6 +198,7 @@ def test_newcomers_join_by_the_open_link_until_it_is_full_or_closed(contest):
         )
         contest.tokens["Owls"] = answer.json().get("token") or contest.tokens.get("Owls")
     mate = contest.ask("Owls", "POST", "api/teammates", 201, json={"name": "Olga"}).json()["token"]
+    contest.ask("Owls", "POST", "api/teammates", 409, json={"name": "Kim"})
     assert contest.upload(mate, SH)["entrant"] == "Owls"
     for name, status in [("Second", 201), ("Third", 403)]:
         contest.ask(contest.tokens[""], "POST", "api/join", status, json={"name": name})

@@ -8,25 +8,30 @@ import fcntl
 import hashlib
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from arbiter.entries.building.outputs import distrust_outputs
+from arbiter.entries.building.outputs import distrust_outputs, may_remake_all
 from arbiter.entries.building.repairs import names_to_repair, repair
 from arbiter.entries.building.toolchains import toolchains_of_build
 from arbiter.entries.contents import MAX_FILES
+from arbiter.entries.store import Store
 from arbiter.entries.surroundings import Surroundings
+from arbiter.errors import SetupError
 from arbiter.files import flocked, remove_tree, replacing
-from arbiter.match.model import Bot
+from arbiter.match.model import Bot, Files
 from arbiter.process.tree import walk
 
 _DONE = "built.json"
-_WAY_OF_COPYING = 2  # raise it when builds in the store should no longer be used
+_WAY_OF_COPYING = 3  # raise it when builds in the store should no longer be used
 _NOT_PROGRAM = (".log", ".tmp", ".pyc")
+
+Builder = Callable[[str, Mapping[str, str]], str | None]
+"""Gets a fresh copy and more variables. Returns the copy's `seen_at`, or raises SetupError."""
 
 
 class Build(NamedTuple):
@@ -37,12 +42,9 @@ class Build(NamedTuple):
     """The path that it had in the sandbox of its build."""
 
 
-def built_copy(bot: Bot, around: Surroundings, build: Callable[[str], str | None]) -> Build:
-    """Find the bot's build, or make it.
-
-    `build` gets a fresh copy, raises SetupError if it fails, and returns the copy's `seen_at`.
-    """
-    snapshot, recipe = bot.files.snapshot, bot.files.recipe
+def built_copy(bot: Bot, around: Surroundings, build: Builder) -> Build:
+    """Find the bot's build, or make it."""
+    snapshot = bot.files.snapshot
     assert snapshot is not None
     store, key, attempt = around.store, _key(bot, around), 1
     while True:
@@ -52,12 +54,7 @@ def built_copy(bot: Bot, around: Surroundings, build: Callable[[str], str | None
             home.mkdir(parents=True, exist_ok=True)
         with flocked(home, fcntl.LOCK_EX):
             if (done := _read_record(home)) is None:
-                remove_tree(copy)
-                with store.writing():
-                    paths = store.copy_out(snapshot, copy, 0o755)
-                    repair(copy, paths, recipe)
-                    distrust_outputs(copy, store.sources(snapshot), paths, recipe)
-                return _finish(home, copy, build)
+                return _build_in(home, snapshot, bot.files, store, build)
             seen_at, stamps = done
             if all(_stamp(f"{copy}/{path}") == stamp for path, stamp in stamps.items()):
                 return Build(str(copy), seen_at)
@@ -65,9 +62,31 @@ def built_copy(bot: Bot, around: Surroundings, build: Callable[[str], str | None
         attempt += 1
 
 
-def _finish(home: Path, copy: Path, build: Callable[[str], str | None]) -> Build:
+def _build_in(home: Path, snapshot: str, files: Files, store: Store, build: Builder) -> Build:
+    copy = home / "bot"
+
+    def make_copy() -> list[str]:
+        remove_tree(copy)
+        with store.writing():
+            repair(copy, paths := store.copy_out(snapshot, copy, 0o755), files.recipe)
+            distrust_outputs(copy, store.sources(snapshot), paths, files.recipe)
+        return paths
+
+    if may_remake_all(copy, make_copy()) and files.build:
+        try:
+            flags = f"{files.env.get('MAKEFLAGS', '')} --always-make"
+            return _finish(home, copy, build, {"MAKEFLAGS": flags})
+        except SetupError as error:
+            # A file may have been sent because its step can't be done here, such as a download.
+            if "exited" not in error.problem.partition("\n")[0]:
+                raise
+            make_copy()
+    return _finish(home, copy, build, {})
+
+
+def _finish(home: Path, copy: Path, build: Builder, env: Mapping[str, str]) -> Build:
     try:
-        seen_at = build(str(copy))
+        seen_at = build(str(copy), env)
     except BaseException:
         remove_tree(copy)
         raise

@@ -2,12 +2,13 @@
 
 A build tool skips a step if its records, or the files' times, say that the step is done. So a fresh
 copy loses those records, and its times keep their order, with every doubt decided for a new build.
+Times can mislead, so make is also told to do every step.
 """
 
 import os
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from arbiter.files import remove_tree, start_of
@@ -20,6 +21,7 @@ _RECORD = re.compile(
     r"\.fingerprint|CMakeCache\.txt|CMakeFiles|\.ninja_(log|deps)|maven-status|.*\.tsbuildinfo"
 )
 _MARKS_OF_A_TOOLS_FOLDER = ("CACHEDIR.TAG", ".rustc_info.json", "CMakeCache.txt", "maven-status")
+_DATA = re.compile(r"(weights?|model)(\.(txt|json|csv))?$|\.(bin|dat)$", re.I)
 _TARGETS = re.compile(r"^([^\s#:=][^#:=\n]*):(?!=)", re.M)
 _LONG_AGO = 315_700_000  # 1980, the earliest year that a build can put into a zip or jar file
 _STEP_SECONDS = 2  # the coarsest that file systems keep
@@ -34,7 +36,23 @@ def is_compiled(file: Path) -> bool:
 def is_in_tools_folder(top: Path, path: str) -> bool:
     """Whether it is, or lies in, a folder such as Cargo's `target`."""
     folders = [top / each for each in (Path(path), *Path(path).parents[:-1])]
-    return any(os.path.exists(f / mark) for f in folders for mark in _MARKS_OF_A_TOOLS_FOLDER)
+    apart = (each for each in folders if not os.path.exists(each / "CMakeLists.txt"))
+    return any(os.path.exists(f / mark) for f in apart for mark in _MARKS_OF_A_TOOLS_FOLDER)
+
+
+def may_remake_all(top: Path, paths: Sequence[str]) -> bool:
+    """Whether it has a Makefile that was written by hand, and that makes no data which was sent."""
+    names = {os.path.basename(path).lower() for path in paths}
+    if names.isdisjoint(("makefile", "gnumakefile")) or names & {"configure", "cmakelists.txt"}:
+        return False
+    made = (top / path for path in _targets_of_make(top, paths).intersection(paths))
+    return not any(map(_is_data, made))
+
+
+def _is_data(file: Path) -> bool:
+    """Such as weights, which may take hours to train."""
+    is_binary = b"\0" in (start_of(file) or b"")
+    return file.is_file() and not is_compiled(file) and (is_binary or bool(_DATA.search(file.name)))
 
 
 def distrust_outputs(copy: Path, sent: Path, paths: Iterable[str], recipe: Recipe) -> None:
@@ -56,7 +74,7 @@ def distrust_outputs(copy: Path, sent: Path, paths: Iterable[str], recipe: Recip
         os.utime(copy / path, (moment, moment))
 
 
-def _targets_of_make(top: Path, files: list[str]) -> set[str]:
+def _targets_of_make(top: Path, files: Sequence[str]) -> set[str]:
     """Those that a Makefile spells out."""
     targets = set()
     for path in (each for each in files if os.path.basename(each).lower().endswith("makefile")):

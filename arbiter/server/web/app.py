@@ -30,6 +30,7 @@ ROUTES = [
 
 _HEADERS = HEADERS | {"Referrer-Policy": "no-referrer"}
 _LARGEST_BODY = 2**16
+_SIGN_IN = "Open your link again, or send its token as `Authorization: Bearer`."
 _READING_THREADS, _WRITING_THREADS = 4, 16
 _OWN_PAGE_HEADER = "x-requested-with"
 
@@ -98,7 +99,7 @@ def _admitted(desk: Desk, request: Request, access: Access, body: bytes = b"") -
             raise RefusalError(403, "This request did not come from the contest's own pages.")
     if access != "anyone" and person is None:
         raise RefusalError(
-            401, "Open your link again, or send its token as `Authorization: Bearer`."
+            401, "This link does not work. Ask the host for a new one." if token else _SIGN_IN
         )
     if (
         person

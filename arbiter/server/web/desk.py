@@ -84,7 +84,9 @@ class Visit:
     def entrant(self) -> str:
         """The person's own; or for staff, the one that the address names."""
         if self.who.entrant is None and not self.request.query_params.get("entrant"):
-            raise RefusalError(403, "Staff have no entries. Add ?entrant=NAME to the address.")
+            raise RefusalError(
+                403, "Staff have no entries. To see an entrant's, add ?entrant=NAME."
+            )
         return self.who.entrant or self.request.query_params["entrant"]
 
     def may_see(self, entrant: str) -> bool:

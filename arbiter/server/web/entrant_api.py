@@ -34,6 +34,7 @@ routes = Routes()
 _GAMES_A_PAGE = 100
 _FORM_BYTES = 2**12  # what a form adds to its file
 _UPLOADS_AT_ONCE = 8
+_CAN_PLAY = ("accepted", "unchanged", "late")
 
 
 class _Choice(msgspec.Struct):
@@ -174,7 +175,9 @@ def practise(visit: Visit) -> Response:
     wish, entrant = visit.json(_PracticeWish), visit.entrant
     version: int | str | None = wish.version
     if wish.submission is not None:
-        version = _submission(visit, wish.submission)["version"] or f"late-{wish.submission}"
+        if (sent := _submission(visit, wish.submission))["state"] not in _CAN_PLAY:
+            raise RefusalError(409, f"That submission is {sent['state']}, so it can't play.")
+        version = sent["version"] or f"late-{wish.submission}"
     bot = None if version is None else f"{entrant}@{version}"
     id = visit.desk.practices.ask(entrant, bot, wish.against, wish.games)
     return json_answer(practice_json(practice_of(visit, id)), 202)

@@ -15,17 +15,24 @@ from arbiter.runs.folder import RunFolder
 from arbiter.text import listed
 
 
-def use_todays_aliases(
-    folder: RunFolder, warn: Callable[[str], None], is_proof: bool = False
-) -> None:
-    """For this reading only. It warns of each real name that a public reader would still see."""
-    match, aliases = folder.match, folder.match.aliases()
+def todays_aliases(match: Match, warn: Callable[[str], None]) -> dict[str, str | None]:
+    """By plain name. One that the list has dropped stays."""
+    aliases = match.aliases()
     people = dict(_listed_aliases(match, warn))
     for name, old in aliases.items():
         keys = [f"id {id_key(each.id)}" for each in match.entrant(name).members] or [name_key(name)]
         found = [alias for key in keys if (alias := people.get(key))]
         chosen = (alias for alias in found if not alias.startswith(MADE_UP))
         aliases[name] = next(chosen, None) or old or next(iter(found), None)
+    return aliases
+
+
+def use_todays_aliases(
+    folder: RunFolder, warn: Callable[[str], None], is_proof: bool = False
+) -> None:
+    """For this reading only. It warns of each real name that a public reader would still see."""
+    match = folder.match
+    aliases = todays_aliases(match, warn)
     try:
         check_aliases(aliases)
     except SettingError as error:
@@ -34,9 +41,7 @@ def use_todays_aliases(
         [replace(b, who=replace(b.who, alias=aliases.get(b.plain_name))) for b in match.bots],
         [replace(each, alias=aliases[each.name]) for each in match.dropped],
     )
-    if (people or match.class_lists or any(aliases.values())) and (
-        shown := _real_names(folder.match)
-    ):
+    if (_class_lists(match) or any(aliases.values())) and (shown := _real_names(folder.match)):
         warn(f"these have no alias, so their real names will be public: {listed(shown)}")
     shows_order = is_proof or match.field.house or isinstance(match.format, Knockout)
     if shows_order and any(aliases[name] and not old for name, old in match.aliases().items()):
@@ -50,10 +55,14 @@ def use_todays_aliases(
         warn(f"the aliases were added after play, so {what} still follows the real names' order")
 
 
+def _class_lists(match: Match) -> Sequence[str]:
+    """An old run knows them only among its other sources."""
+    return match.class_lists or [p for p in match.sources if p.lower().endswith((".csv", ".tsv"))]
+
+
 def _listed_aliases(match: Match, warn: Callable[[str], None]) -> Iterator[tuple[str, str | None]]:
-    """Under each person's id and name. An old run knows its lists only among its other sources."""
-    old = [path for path in match.sources if path.lower().endswith((".csv", ".tsv"))]
-    for path in filter(os.path.isfile, match.class_lists or old):
+    """Under each person's id and name."""
+    for path in filter(os.path.isfile, _class_lists(match)):
         try:
             entrants = read_class_list(Path(path)).entrants
         except InputError as error:
