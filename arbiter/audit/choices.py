@@ -45,13 +45,16 @@ class ChoiceComparison:
         self._is_starter = np.array([bot.role == "starter" for bot in answers], bool)
         by_chance = [own for bot, own in answers.items() if bot.bot.files.builtin == "random"]
         simple = np.array([*_simplest(choices), *by_chance], np.int8)
-        self._is_simple = (agreement(self._answers, simple) >= SAME).any(axis=1)
+        self._is_simple = np.asarray((agreement(self._answers, simple) >= SAME).any(axis=1))
         # A way of playing has one vote, however many bots have it.
         self._votes = 1 / np.maximum(1, (self._agreement >= SAME).sum(axis=1))
 
     def plays_as_starter(self, bot: Specimen) -> bool:
         at = self._rows.get(bot)
         return at is not None and bool((self._agreement[at, self._is_starter] == 1).any())
+
+    def plays_simply(self, bot: Specimen) -> bool:
+        return bot in self._rows and bool(self._is_simple[self._rows[bot]])
 
     def between(self, one: Specimen, other: Specimen) -> float | None:
         """The share of all positions in which they agree."""

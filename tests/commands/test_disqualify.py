@@ -12,11 +12,8 @@ from arbiter.runs.stored.side_files import Rulings
 from arbiter.tournament.rulings import disqualify, reinstate
 from tests.proof.draws import CLASS, hand_in
 from tests.support import arbiter, export, run_match, standings
-from tests.web.conftest import browser, page
 from tests.web.runs import MARKUP, replayed_games
 from tests.web.test_watch import watching
-
-__all__ = ["browser", "page"]
 
 CHEAT, OTHERS = "Annika Okeke", {"Leena Chandra", "Zoltan Royce"}
 REASON = f"=1+1 [bold]`copied`[/bold] {MARKUP}\n\x1b[2J"
@@ -61,7 +58,8 @@ def test_every_reader_leaves_its_games_out_until_that_is_undone(run):
     assert len(games_listed(run, "--bot", CHEAT) - fair) == 4
     assert export(run) == games
     arbiter("report", run, "--for-each", "--out", reports := run / "reports")
-    assert not list(reports.glob("Annika*"))
+    assert not list(reports.glob("Annika*/replays"))
+    assert "was disqualified" in (reports / CHEAT / "index.html").read_text()
     assert replayed_games(next(reports.glob("Leena*"))) == fair
 
     arbiter("disqualify", run, CHEAT, "--undo")
