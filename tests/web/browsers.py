@@ -30,16 +30,16 @@ def browser():
 @pytest.fixture
 def page(browser):
     """A page that fails its test on a console error, a dialog or an outside request."""
-    yield from _checked_page(browser, ())
+    yield from checked_page(browser, ())
 
 
 @pytest.fixture
 def page_with_outages(browser):
     """The same, for a test in which a request is meant to fail."""
-    yield from _checked_page(browser, "Failed to load resource")
+    yield from checked_page(browser, "Failed to load resource")
 
 
-def _checked_page(browser, allowed):
+def checked_page(browser, allowed):
     problems = []
 
     def check_request(request):

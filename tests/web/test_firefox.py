@@ -18,6 +18,7 @@ def test_the_report_opens_from_disk_and_its_links_lead_to_a_fault(firefox, site,
     assert texts(firefox, "#standings tbody th") == names
     find(firefox, "#row-2 a.name").click()
     find(firefox, "#fault-tile a").click()
+    find(firefox, "#faults h3 a").click()
     find(firefox, "#games a.tag").click()
     says(firefox, "#caption", "alice forfeits and is placed last.")
     assert texts(firefox, "h1") == [f"Game {FAULTED_GAME}"]

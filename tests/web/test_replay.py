@@ -103,7 +103,7 @@ def test_a_name_comes_before_a_number_and_a_hand_can_be_thrown_in(page, tmp_path
     _, site = reported(tmp_path, players=2, games=2, bots=bots, rules=rules)
     visit(page, f"{site}/games.html#bot=2")
     expect(page.locator("#games .chosen .name")).to_have_text(["2", "2"])
-    visit(page, f"{site}/bot-2.html")
+    page.goto(f"{site}/bot-2.html")
     page.click("text=its games")
     expect(page.locator("#games .chosen .name")).to_have_text(["bob", "bob"])
     visit(page, f"{site}/replay.html#game=1&step=1")

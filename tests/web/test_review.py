@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.review.reviews import flawed, quick_review, short_run
 from tests.support import arbiter
+from tests.web.browsers import checked_page
 from tests.web.runs import all_text, visit, watching
 
 VALUES = '"values"'
@@ -47,8 +48,14 @@ def test_a_link_shows_the_values_in_that_seats_view_and_the_open_one(page, revie
     expect(values).to_have_count(6)
 
 
-def test_an_open_replay_learns_of_a_review_and_of_a_ruling(page_with_outages, reviewed, tmp_path):
-    page, (original, position) = page_with_outages, reviewed
+@pytest.fixture
+def page_that_loses_a_game(browser):
+    """Chromium reports the 404 of a replay's script in two ways."""
+    yield from checked_page(browser, ("Failed to load resource", "Refused to execute script"))
+
+
+def test_an_open_replay_learns_of_a_review_and_a_ruling(page_that_loses_a_game, reviewed, tmp_path):
+    page, (original, position) = page_that_loses_a_game, reviewed
     run = shutil.copytree(original, tmp_path / "run", ignore=shutil.ignore_patterns("reviews.json"))
     with watching(run) as (_, url):
         visit(page, url + position["link"])

@@ -115,4 +115,6 @@ def test_a_list_marks_the_chosen_bot_and_can_be_paged_from_below(page, crowd):
     expect(page.locator("#later")).to_be_in_viewport()
     visit(page, f"{crowd}/bot-1.html")
     page.click("#fault-tile")
+    expect(page.locator("#faults h2")).to_be_in_viewport()
+    page.click("#faults h3 a")
     expect(page.locator("#games th")).to_have_text(["3"])
