@@ -77,7 +77,7 @@ def firefox():
 
 def texts(firefox, query):
     script = "return [...document.querySelectorAll(arguments[0])].map(each => each.textContent)"
-    return firefox.execute_script(script, query)
+    return firefox.execute_script(script, query) or []  # None while it goes to another page
 
 
 def find(firefox, query):

@@ -84,4 +84,5 @@ pieces.forEach((one, at) => {
 
 const { scrollWidth, clientWidth } = document.documentElement;
 if (scrollWidth > clientWidth) faults.push("sideways scroll");
+for (const { node, right } of pieces) if (right > clientWidth) faults.push(`beyond the edge: ${label(node)}`);
 return [...new Set(faults)];
