@@ -13,6 +13,8 @@ from tests.entries.inboxes import SH
 from tests.support import arbiter, run_match, standings
 from tests.web.runs import HOSTILE, SHOW_READY, payload, replayed_games, talker
 
+pytestmark = pytest.mark.slow
+
 FIELD = [talker(f"bot-{number}", "hello") for number in range(12)]
 SHORT = {"players": 2, "rules": {"max_hands": 1}}
 
