@@ -72,8 +72,8 @@ def report(
         check = command_line(
             "verify", out, "--commitment", write_revealed(folder, exclude, out, warn)
         )
-        tell(f"The seed is revealed, so {folder} is closed. Anyone can check the site:\n  {check}")
         _print_pages(out)
+        tell(f"The seed is revealed, so {folder} is closed. Anyone can check the site:\n  {check}")
         return
     if for_each:
         if entrant is not None or public:

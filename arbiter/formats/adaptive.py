@@ -147,7 +147,8 @@ class Adaptive(Format):
         question = "the best bot" if self.top == 1 else f"the best {counted(len(best), 'bot')}"
         answer = f"{question} {is_ if len(best) == 1 else are} {listed(best, 9)}"
         verdict = f"Settled: {answer}." if is_settled else f"Not settled: by rating, {answer}."
-        in_doubt = (bot for bot in by_rating if 0.05 <= chances[bot] <= 0.95)
+        likeliest = sorted(by_rating, key=lambda bot: -chances[bot])
+        in_doubt = (bot for bot in likeliest if 0.05 <= chances[bot] <= 0.95)
         if doubtful := [f"{names[bot]} {chances[bot]:.0%}" for bot in in_doubt]:
             lead = "Some are too close to tell apart. " * is_settled
             verdict += f" {lead}The chance to be {_place(self.top)} {is_}: {listed(doubtful, 9)}."

@@ -260,7 +260,7 @@ class Tuning(Format):
             ),
             panel=Panel(
                 "The path of each parameter",
-                [] if search.has_only_ties else _plots(tracks),
+                [] if has_given_up else _plots(tracks),
                 "tuning.html",
                 tracks,
                 True,

@@ -122,6 +122,8 @@ def standings_csv(standings: Standings) -> str:
     for name in standings.excluded:
         others.setdefault(name, {}).update(excluded=True, disqualified=reasons.get(name))
     have_rows = {cells["name"] for cells in rows}
+    for cells in rows:
+        cells["dropped"] = others.get(cells["name"], {}).get("dropped")
     rows += [{"name": name, **cells} for name, cells in others.items() if name not in have_rows]
     columns = [*_COLUMNS, *_LATER_COLUMNS, *([column.key] if column else []), *_LAST_COLUMNS]
     writer = csv.DictWriter(text, columns, extrasaction="ignore", lineterminator="\n")

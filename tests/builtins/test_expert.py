@@ -5,6 +5,7 @@ from itertools import count
 
 import pytest
 
+from arbiter.transcript.lines import CUT_SHORT
 from sample_bots.expert import race
 from sample_bots.expert.guesses import Guesser
 from sample_bots.expert.player import Expert
@@ -101,12 +102,12 @@ def test_its_effort_comes_from_the_environment():
 
 
 def test_with_no_time_it_moves_by_rule_of_thumb():
-    assert start("999999999", "1 0").stdout == "ready\nmove 1 1\n"
+    assert start("999999999", "1 0").stdout == f"ready\ninfo 0 simulations: {CUT_SHORT}\nmove 1 1\n"
 
 
 def test_a_race_ends_at_its_deadline(monkeypatch):
     monkeypatch.setattr(race, "monotonic", count().__next__)
-    assert race.race(["a", "b"], lambda moves: [0.0, 1.0], 1000, 3) == ("b", 1.0, 6)
+    assert race.race(["a", "b"], lambda moves: [0.0, 1.0], 1000, 3) == ("b", 1.0, 6, True)
 
 
 @pytest.mark.parametrize("value", ["", "0", "-5", "many", "1.5", "9" * 5000])

@@ -2,7 +2,7 @@ import shutil
 
 from tests.cluster.gated import exported
 from tests.league.clubs import RASH, Club
-from tests.support import arbiter, standings
+from tests.support import arbiter, standings, wait_until
 
 
 def test_a_league_on_a_cluster_exports_what_a_local_one_does(tmp_path, cluster):
@@ -41,6 +41,7 @@ def test_a_new_version_overtakes_a_long_round_on_a_cluster_whose_threads_are_bus
     club.do("new", club.match(players=4), *where)
     with club.held_at("game-1", "--games", 100, *where):
         club.do("add", club.write("new"), *where)
+        wait_until(lambda: '"first games"' in (club.league / "run.json").read_text())
     paths = sorted(club.league.glob("transcripts/*"), key=lambda path: path.stat().st_mtime_ns)
     assert ["new@1" in path.read_text() for path in paths][:4] == [True] * 4
     assert club.rows()["new@1"]["games"] > 0 and standings(club.league)["complete"]

@@ -39,7 +39,7 @@ def check_answers(run):
         given = re.findall(r"(\S+) (\d+%)", doubts[1])
         assert given == [
             (n, f"{r['top_chance']:.0%}")
-            for n, r in by_name.items()
+            for n, r in sorted(by_name.items(), key=lambda each: -(each[1]["top_chance"] or 0))
             if 0.05 <= (r["top_chance"] or 0) <= 0.95
         ]
     if sure := re.search(r"stronger than \S+ is (\S+)\.", verdict):

@@ -10,11 +10,10 @@ from pathlib import Path
 import pytest
 
 from arbiter.config.load import load_match
-from arbiter.entries.prepare import ready_program
+from arbiter.entries.prepare import program_of
 from arbiter.entries.surroundings import Surroundings
 from arbiter.entries.versions import with_snapshot
 from arbiter.workshop.experiments import Setting, match_to_test
-from arbiter.workshop.hosting import hosting
 from tests.support import require
 from tests.workshop.repositories import commit, write
 
@@ -88,8 +87,7 @@ def packed(folder, way):
 def built_copy_of(entry):
     (bot,), around = load_match(None, [str(entry)], is_rehearsal=True).bots, Surroundings()
     bot = bot if bot.files.snapshot else bot.with_files(with_snapshot(bot.files, around))
-    with hosting():
-        return ready_program(bot, around)
+    return program_of(bot, around)
 
 
 @pytest.mark.slow

@@ -272,7 +272,7 @@ def test_the_retired_push_nobody_down_and_each_name_has_one_row(club):
     assert best not in table and best in retired and "\n2  carol@1" in table
     rows = rows_of(arbiter("standings", club.league, "--format", "csv").stdout)
     assert [(row["rank"], row["place"]) for row in rows] == [("1", ""), ("2", "1"), ("3", "2")]
-    assert (rows[2]["dropped"], rows[2]["notes"]) == ("", "its last entry was broken")
+    assert rows[2]["dropped"] and rows[2]["notes"] == "its last entry was broken"
 
 
 def test_an_alias_goes_with_its_person_into_a_new_team(club):
@@ -288,7 +288,7 @@ def test_an_alias_goes_with_its_person_into_a_new_team(club):
 
 
 def test_an_entry_that_the_hosts_list_kept_out_is_tried_again(club):
-    found(club)
+    found(club, deadline=at(1000))
     club.do("add", club.write("guest"), "--alias", "deer")
     (club.folder / "class.csv").write_text(CLASS.replace("dog", "deer"))
     club.write("inbox/di_104_1_bot.sh")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -227,7 +228,7 @@ def test_each_entrants_report_has_only_their_own_pages_and_games(club):
     own = {game["game"] for game in games if "c" in game["bots"]}
     assert {int(path.stem) for path in site.glob("replays/*/*.js")} == own
     front = (site / "index.html").read_text()
-    assert "f@1" in front and front.count('href="bot-') == 1
+    assert "f@1" in front and set(re.findall(r'href="(bot-\d+)', front)) == {"bot-3"}
 
 
 def test_those_who_resubmit_meet_known_bots(club):

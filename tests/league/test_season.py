@@ -119,7 +119,7 @@ def test_the_table_and_the_csv_say_what_the_json_says(season):
     assert [[row[key] for key in keys] for row in rows if row["rank"]] == [
         [str(row[key]) for key in keys] for row in season.rows.values()
     ]
-    assert [row["name"] for row in rows if row["dropped"]] == ["carol", "late"]
+    assert sorted(row["name"] for row in rows if row["dropped"]) == ["carol", "late"]
     assert [row["name"] for row in rows if row["disqualified"] == REASON] == ["cheat"]
 
 

@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from arbiter.learn import MOVES, builtin, gym_env
+from arbiter.process import orphans
 from arbiter.sdk import IllegalMoveError
 from tests.support import run_match
 
@@ -128,7 +129,10 @@ def test_an_unfinished_game_is_over_for_a_bot_too(players, tmp_path):
     assert heard[2:] == ["hello", *game, *game, "quit"]
 
 
-def test_its_processes_last_from_the_first_game_until_it_is_closed_or_dropped(tmp_path):
+def test_its_processes_last_from_the_first_game_until_it_is_closed_or_dropped(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(orphans, "_is_adopting", False)  # an earlier test may have hosted a run
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as users_own:
         before = children()
         seat = gym_env(opponents=shell_bot(tmp_path / "bot.sh"))

@@ -96,10 +96,10 @@ def test_practice(contest):
     assert "dis-stderr" in replays and "boss-" not in replays
     run = json.loads((contest.league / "server/practice" / done["id"] / "run.json").read_text())
     assert run["match"]["seed"] != SEED
+    contest.ask("Di", "POST", "api/practice", 400, json={"against": ["greedy"], "games": 31})
     refusal = contest.ask(
-        "Di", "POST", "api/practice", 400, json={"against": ["greedy"], "games": 31}
+        "Di", "POST", "api/practice", 429, json={"against": ["greedy"], "games": 11}
     )
-    contest.ask("Di", "POST", "api/practice", 429, json={"against": ["greedy"], "games": 11})
     assert 86000 < int(refusal.headers["Retry-After"]) <= 86400
 
 

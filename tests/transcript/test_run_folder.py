@@ -195,7 +195,7 @@ def test_any_bad_value_in_the_run_file_gives_results_or_our_own_error(command, r
         ('"mounts": []', '"mounts": [null]'),
         ('"built_here": true', '"built_here": 1'),
         ('"first_game": 1', '"first_game": 2'),
-        ('"round": 1', '"round": 1000000000'),
+        ('"first_game":', '"round": 1000000000, "first_game":'),
     ],
 )
 def test_resume_refuses_a_bad_value_before_it_starts_a_bot(command, run, good, bad):
@@ -216,7 +216,7 @@ def test_verify_reads_each_transcript_once_even_without_an_index(command, run, m
 
 def test_a_misspelled_key_in_the_run_file_does_not_mean_a_default(command, run):
     text = (run / "run.json").read_text()
-    for key in ("games", "bank", "target", "tiebreak"):
+    for key in ("games", "bank", "target", "rotations"):
         (run / "run.json").write_text(text.replace(f'"{key}":', f'"{key}x":', 1))
         status, output = command("standings", run)
         assert status == 2 and f"{key}x" in output
