@@ -120,7 +120,7 @@ def audit_of(
 ) -> dict[str, Any]:
     """Its JSON, and the `seconds` that it took."""
     (folder / "match.yaml").write_text(
-        json.dumps({"bots": bots, "clock": {"move": "10s"}, **terms})
+        json.dumps({"bots": bots, "clock": {"move": "10s"}, "sandbox": False, **terms})
     )
     steps = [["league", "new", "run", "match.yaml"], ["league", "play", "run"]]
     for words in steps if is_league else [["run", "match.yaml", "--out", "run"]]:
