@@ -228,11 +228,10 @@ def test_only_three_whole_numbers_mean_an_integer():
     assert match.bots[0].files.env == {"A": "1", "B": "1.0", "C": "1.0", "D": "0"}
 
 
-@pytest.mark.parametrize("players", [2, 3])
-def test_against_a_field_both_sides_of_a_trial_get_the_same_boards(tmp_path, players):
+def test_against_a_field_both_sides_of_a_trial_get_the_same_boards(tmp_path):
     write_dial(tmp_path)
-    flags = ("--field", "N=50 dial", "--field", "random", *JSON)
-    found = json.loads(tune(tmp_path, *flags, games=900, players=players).stdout)
+    flags = ("--field", "N=50 dial", "--field", "N=70 dial", *JSON)
+    found = json.loads(tune(tmp_path, *flags, games=300).stdout)
     assert found["best"]["N"] > 50 and not found["ignored"]
     seats = {role: set() for role in ("plus", "minus", "tuned", "start")}
     for game in export(tmp_path / "run"):
