@@ -1,5 +1,6 @@
 """`arbiter standings`."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -31,6 +32,8 @@ def standings(
       arbiter standings runs/league
       arbiter standings runs/league --public --exclude cheat --format csv > results.csv
     """
+    # A large league has millions of values, and searching them for cycles takes half the time.
+    gc.set_threshold(1_000_000)
     load_numpy()
     from arbiter.report.standings_data import standings_csv, standings_json
     from arbiter.results.aliases import use_todays_aliases

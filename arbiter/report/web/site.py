@@ -7,7 +7,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
-from itertools import islice
+from itertools import islice, takewhile
 from math import inf
 from typing import NamedTuple
 
@@ -53,6 +53,7 @@ SHOW_PAGE = "show.html"
 
 _REPLAY = re.compile(r"replays/[0-9]+/([0-9]{1,12})\.js")
 _MOST_FAULTS = 50  # of each kind, on a bot's page
+_FARTHEST_BACK = 30_000  # games; a server would need seconds to find older ones
 _NEAR_VERSIONS = 10  # on the page of a past version
 _OWN_FILES = "'self' file:"
 
@@ -170,7 +171,9 @@ class Site:
         view, most = self._view, self._most_listed
         if not (self._is_own_part or most):
             return view.rows().values()
-        own = list(islice(view.latest_rows(view.own_bots), most))
+        first = self.standings.games - _FARTHEST_BACK if most else 0
+        recent = takewhile(lambda row: row.number > first, view.latest_rows(view.own_bots))
+        own = list(islice(recent, most))
         others = () if self._is_own_part else islice(view.latest_rows(None), most)
         return sorted({row.number: row for row in (*own, *others)}.values())
 
