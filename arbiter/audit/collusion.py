@@ -118,9 +118,11 @@ class _Hearing:
         return self._suspicion(pair) + self._bonus.get(pair[0], 0)
 
     def _is_suspect(self, pair: Pair) -> bool:
+        if not self._priority(pair) > _CLEARED:
+            return False
         fresh = self._all.gift(pair, self._fresh)
         is_refuted = fresh.helper.apart.games >= _ENOUGH_APART and fresh.suspicion < -2 * _STRONG
-        return self._priority(pair) > _CLEARED and not is_refuted
+        return not is_refuted
 
     def next_round(self, usual: int, utmost: int) -> list[Meeting]:
         """It spends at most a third of what is left, unless one pair needs more."""

@@ -60,7 +60,8 @@ def look_for_copies(
     in_use = [each for each in code.starters_in_use() if " search " in each.name]
     models = [e for e in ours if e.role == "built-in" or e.name == "the python starter"] + in_use
     answers = _answers(bots, models, scripts, laboratory)
-    play = ChoiceComparison(answers, choices_in(scripts))
+    choices = choices_in(scripts)
+    play = ChoiceComparison(answers, choices)
     unchanged = [
         bot
         for bot in bots
@@ -80,7 +81,7 @@ def look_for_copies(
     return CopySearch(
         [replace(each, agreement=play.between(*each.bots)) for each in _one_for_each_pair(accused)],
         [bot for bot in unchanged if bot.role == "entrant"],
-        len(choices_in(scripts)),
+        len(choices),
         set(bots) - answers.keys(),
     )
 

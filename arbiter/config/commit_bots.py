@@ -37,8 +37,8 @@ class CommitBots:
         self.places = list(map(bare_bot, bots))
         """Where each is today. A commit gets the terms that a match file sets for that place."""
         named = {at: word for at, word in enumerate(self.places) if is_commit(word)}
-        self._home = (named and home_of(bots[0])) or Path.cwd()
-        self._commits = {at: Commit.parse(word, self._home) for at, word in named.items()}
+        home = (named and home_of(bots[0])) or Path.cwd()
+        self._commits = {at: Commit.parse(word, home) for at, word in named.items()}
         self._copies: dict[int, Checkout] = {}
 
     @contextmanager

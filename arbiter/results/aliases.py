@@ -43,16 +43,17 @@ def use_todays_aliases(
     )
     if (_class_lists(match) or any(aliases.values())) and (shown := _real_names(folder.match)):
         warn(f"these have no alias, so their real names will be public: {listed(shown)}")
-    shows_order = is_proof or match.field.house or isinstance(match.format, Knockout)
-    if shows_order and any(aliases[name] and not old for name, old in match.aliases().items()):
-        what = (
-            "the proof"
-            if is_proof
-            else "the seeding"
-            if not match.field.house
-            else "the numbering of the games"
-        )
+    were_added = any(aliases[name] and not old for name, old in match.aliases().items())
+    if were_added and (what := _what_shows_the_order(match, is_proof)):
         warn(f"the aliases were added after play, so {what} still follows the real names' order")
+
+
+def _what_shows_the_order(match: Match, is_proof: bool) -> str | None:
+    if is_proof:
+        return "the proof"
+    if match.field.house:
+        return "the numbering of the games"
+    return "the seeding" if isinstance(match.format, Knockout) else None
 
 
 def _class_lists(match: Match) -> Sequence[str]:

@@ -72,7 +72,8 @@ def _build_in(home: Path, snapshot: str, files: Files, store: Store, build: Buil
             distrust_outputs(copy, store.sources(snapshot), paths, files.recipe)
         return paths
 
-    if may_remake_all(copy, make_copy()) and files.build:
+    paths = make_copy()
+    if files.build and may_remake_all(copy, paths):
         try:
             flags = f"{files.env.get('MAKEFLAGS', '')} --always-make"
             return _finish(home, copy, build, {"MAKEFLAGS": flags})
