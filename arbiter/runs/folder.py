@@ -176,7 +176,7 @@ class RunFolder(StoredRun):
 
     def unit_of(self, sitting: Sitting) -> Unit:
         if sitting.number not in self._units:
-            block = self._block_of(self._table_of(sitting.number))
+            block = self._block_of(self._index_of_table(sitting.number))
             for unit in units_of([self.tables[at] for at in block], [list(range(len(block)))]):
                 self._units |= {each.number: unit for each in unit.sittings}
         return self._units[sitting.number]
@@ -230,11 +230,14 @@ class RunFolder(StoredRun):
     def env_of(self, sitting: int) -> dict[str, dict[str, str]]:
         """By bot, the variables that its table sets."""
         env: dict[str, dict[str, str]] = {}
-        for bot, name, value in self.tables[self._table_of(sitting)].env:
+        for bot, name, value in self.tables[self._index_of_table(sitting)].env:
             env.setdefault(self.match.bots[bot].name, {})[name] = value
         return env
 
-    def _table_of(self, sitting: int) -> int:
+    def table_of(self, sitting: Sitting) -> Table:
+        return self.tables[self._index_of_table(sitting.number)]
+
+    def _index_of_table(self, sitting: int) -> int:
         return (sitting - 1) // self.tables[0].rotations
 
 

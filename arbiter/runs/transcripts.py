@@ -5,7 +5,7 @@ it has them.
 """
 
 import os
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import islice
@@ -15,10 +15,11 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from arbiter.match.model import Match
 from arbiter.runs.folder import RunFolder
 from arbiter.runs.index import Index, stamp_of
 from arbiter.runs.location import TRANSCRIPTS
-from arbiter.schedule.tables import Sitting
+from arbiter.schedule.tables import Sitting, Table
 from arbiter.schedule.units import Unit
 from arbiter.text import command_line
 from arbiter.transcript.digest import Digest
@@ -55,14 +56,16 @@ class Transcripts:
         self._folder, self._uses_index = folder, uses_index
         self.cuts: list[Cut] = []
         """Of the transcripts read so far."""
-        self._digests: dict[int, Digest] = {}
-        """By sitting."""
+        self._digests: dict[int, Digest | msgspec.Raw] = {}
+        """By sitting. A unit may have thousands, so each is decoded only when it is asked for."""
         self._games_read: dict[int, int] = {}
         """By unit, for the transcripts that have been read to their end."""
         self._bookmarks: dict[int, _Bookmark] = {}
         """By unit, the least recently used first."""
         self._facts: dict[tuple[range, str], Any] = {}
         """About finished rounds, by their tables and a key."""
+        self._stamps: dict[range, str | None] = {}
+        """Of finished rounds."""
 
     @cached_property
     def _index(self) -> Index:
@@ -87,11 +90,14 @@ class Transcripts:
         if sitting.number not in self._digests:
             unit = self._folder.unit_of(sitting)
             self._keep(unit, self._load_digests(unit.sittings, None))
-        return self._digests[sitting.number]
+        digest = self._digests[sitting.number] = _decoded(self._digests[sitting.number])
+        return digest
 
     def digest_of_first(self, sitting: Sitting, games: int) -> Digest:
         whole = self.digest(sitting)
-        return whole if games >= len(whole.numbers) else self._load_digests((sitting,), games)[0]
+        if games >= len(whole.numbers):
+            return whole
+        return _decoded(self._load_digests((sitting,), games)[0])
 
     def fact(
         self, tables: range, key: str, kind: type[_Fact], work_out: Callable[[], _Fact]
@@ -100,7 +106,8 @@ class Transcripts:
         if (tables, key) in self._facts:
             known: _Fact = self._facts[tables, key]
             return known
-        stamp, name = self._stamp_of_round(tables), f"tables from {tables.start}: {key}"
+        stamp = self._stamps.get(tables) or self._stamp_of_round(tables)
+        name = f"tables from {tables.start}: {key}"
         # What has been read comes first, since the index may know of later games, or be wrong.
         is_read = any(self._folder.tables[at].first_sitting in self._digests for at in tables)
         fact = self._index.get(name, stamp, kind) if stamp and not is_read else None
@@ -109,7 +116,7 @@ class Transcripts:
             if fact and stamp:
                 self._index.put(name, stamp, fact)
         if fact:
-            self._facts[tables, key] = fact
+            self._facts[tables, key], self._stamps[tables] = fact, stamp
         return fact
 
     def known(self, key: str) -> list[range]:
@@ -127,9 +134,8 @@ class Transcripts:
                 stamps.append(path and stamp_of(path, path.name))
             except FileNotFoundError:  # it was gzipped just now
                 return None
-        names = [match.bots[bot].name for bot in sorted({b for t in tables for b in t.lineup})]
         terms = (match.name, match.seed, match.deals, match.rules, match.on_fault)
-        return repr((stamps, names, terms, msgspec.json.encode(tables)))
+        return repr((stamps, _names_at(tables, match), terms, msgspec.json.encode(tables)))
 
     def games_of(self, unit: Unit) -> int:
         return sum(len(self.digest(sitting).numbers) for sitting in unit.sittings)
@@ -153,6 +159,7 @@ class Transcripts:
         for sitting in unit.sittings:
             self._digests.pop(sitting.number, None)
         self._facts.clear()
+        self._stamps.clear()
         self._games_read.pop(unit.number, None)
         self._bookmarks.pop(unit.number, None)
         self._index.forget(self._names(unit))
@@ -178,16 +185,19 @@ class Transcripts:
                 compress(path)
                 self.remember(unit, list(map(self.digest, unit.sittings_due)))
 
-    def _keep(self, unit: Unit, digests: list[Digest]) -> None:
+    def _keep(self, unit: Unit, digests: Sequence[Digest | msgspec.Raw]) -> None:
         self._digests.update(zip((s.number for s in unit.sittings), digests, strict=True))
 
     def _stamp(self, sittings: tuple[Sitting, ...], path: Path) -> str:
         """All that decides digests: the file, and the schedule that it was checked against."""
         folder, match = self._folder, self._folder.match
-        headers, board = list(map(folder.header, sittings)), folder.board(sittings[0].boards.start)
-        return stamp_of(path, repr((headers, sittings, board, match.rules, match.on_fault)))
+        tables, board = list(map(folder.table_of, sittings)), folder.board(sittings[0].boards.start)
+        terms = (match.name, sittings[0].number, board, match.rules, match.on_fault)
+        return stamp_of(path, repr((_names_at(tables, match), terms, msgspec.json.encode(tables))))
 
-    def _load_digests(self, sittings: tuple[Sitting, ...], games: int | None) -> list[Digest]:
+    def _load_digests(
+        self, sittings: tuple[Sitting, ...], games: int | None
+    ) -> Sequence[Digest | msgspec.Raw]:
         """Of a whole unit, or of the first `games` of one sitting."""
         path = self._path_of(self._folder.unit_of(sittings[0]))
         if path is None:
@@ -197,13 +207,13 @@ class Transcripts:
             stamp = self._stamp(sittings, path)
         except FileNotFoundError:  # it was gzipped just now
             return self._load_digests(sittings, games)
-        digests = self._index.get(key, stamp, list[Digest])
-        if digests is None:
-            digests = [Digest() for _ in sittings]
-            for sitting, digest in zip(sittings, digests, strict=True):
-                for record in islice(self.records_of(sitting), games):
-                    digest.add_record(record)
-            self._index.put(key, stamp, digests)
+        if stored := self._index.get(key, stamp, list[msgspec.Raw]):
+            return stored
+        digests = [Digest() for _ in sittings]
+        for sitting, digest in zip(sittings, digests, strict=True):
+            for record in islice(self.records_of(sitting), games):
+                digest.add_record(record)
+        self._index.put(key, stamp, digests)
         return digests
 
     def reread(self, unit: Unit) -> Iterator[GameRecord]:
@@ -305,3 +315,11 @@ class Transcripts:
         else:
             return
         raise DisagreementError(record.path, opening_of(record.block)[0], problem)
+
+
+def _decoded(digest: Digest | msgspec.Raw) -> Digest:
+    return digest if isinstance(digest, Digest) else msgspec.json.decode(digest, type=Digest)
+
+
+def _names_at(tables: Sequence[Table], match: Match) -> list[str]:
+    return [match.bots[bot].name for bot in sorted({b for each in tables for b in each.lineup})]

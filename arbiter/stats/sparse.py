@@ -22,6 +22,7 @@ from arbiter.stats.outcomes import Floats, Outcomes
 
 _Matrix = Any  # a csr_array; SciPy has no types
 _BLOCK = 200
+_ROWS_AT_ONCE = 2000
 
 
 class SparseEstimates:
@@ -43,10 +44,9 @@ class SparseEstimates:
         part = self._totals.floor / np.maximum(rivalries.sum(axis=1), self._totals.floor)
         added = rivalries.tocoo()
         added.data = added.data * np.maximum(part[added.row], part[added.col])
-        self._filling = (observed + _laplacian(added.tocsr()) + eye).tocsr()
-        last_board = np.zeros(outcomes.bots)
-        np.maximum.at(last_board, outcomes.lineups, outcomes.boards[:, np.newaxis])
-        self._solver = _Solver(_laplacian(rivalries) + eye, np.argsort(last_board, kind="stable"))
+        self._sandwich = _Sandwich(
+            _laplacian(rivalries) + eye, observed + _laplacian(added.tocsr()) + eye, pairs.by_age
+        )
         self._zero = np.full(outcomes.bots, 1 / outcomes.bots)
         self._kept: tuple[dict[int, int], Estimates] = {}, Estimates([], np.zeros((0, 0)))
 
@@ -58,11 +58,7 @@ class SparseEstimates:
         places, kept = self._kept
         if all(bot in places for bot in bots):
             return kept.of_only([places[bot] for bot in bots])
-        targets = np.zeros((len(self._zero), len(bots) + 1))
-        targets[bots, range(len(bots))], targets[:, -1] = 1, self._zero
-        solved = self._solver.solve(targets)
-        response = solved[:, :-1] - solved[:, -1:]
-        covariance = ELO_PER_STRENGTH**2 * (response.T @ (self._filling @ response))
+        covariance = ELO_PER_STRENGTH**2 * self._sandwich.covariance(bots, self._zero)
         found = self._totals.estimates(bots, covariance)
         if len(bots) >= len(places):
             self._kept = {bot: at for at, bot in enumerate(bots)}, found
@@ -107,7 +103,14 @@ class _Pairs:
     """Which bots have met. Finding that is the slow part, and is done once."""
 
     def __init__(self, outcomes: Outcomes) -> None:
-        bots, lineups = outcomes.bots, outcomes.lineups
+        bots, lineups = outcomes.bots, np.sort(outcomes.lineups, axis=1)
+        # The games of a table follow each other and have the same chances, so one stands for all.
+        self._firsts = np.flatnonzero(np.diff(lineups, axis=0, prepend=-1).any(axis=1))
+        self._games = np.diff(self._firsts, append=len(lineups))[:, np.newaxis]
+        lineups, last_board = outcomes.lineups[self._firsts], np.zeros(bots, np.int64)
+        np.maximum.at(last_board, lineups, outcomes.boards[self._firsts, np.newaxis])
+        self.by_age = np.argsort(last_board, kind="stable")
+        """The bots, in the order in which they left."""
         self._one, self._other = map(
             list, zip(*combinations(range(lineups.shape[1]), 2), strict=True)
         )
@@ -119,7 +122,8 @@ class _Pairs:
         self._are_two, self._shape = rows != self._columns, (bots, bots)
 
     def rivalry(self, chances: Floats) -> _Matrix:
-        products = (chances[:, self._one] * chances[:, self._other]).ravel()
+        chances = chances[self._firsts]
+        products = (self._games * chances[:, self._one] * chances[:, self._other]).ravel()
         totals = np.bincount(self._cell_of, products, len(self._columns)) * self._are_two
         upper = sparse.csr_array((totals, self._columns, self._starts), self._shape)
         return upper + upper.T
@@ -136,15 +140,18 @@ def _observed_covariance(outcomes: Outcomes, chances: Floats) -> _Matrix:
     return by_board.T @ by_board
 
 
-class _Solver:
-    """Gaussian elimination of the bots in the order in which they left, a block at a time.
+class _Sandwich:
+    """The sandwich estimator, by Gaussian elimination of the bots in order, a block at a time.
 
     Only those that are still playing take part in a step, and they make a small dense matrix. For
     500 bots of 10,000, that is ten times as fast as SciPy's sparse LU.
     """
 
-    def __init__(self, matrix: _Matrix, order: NDArray[np.intp]) -> None:
-        self._order, matrix = order, matrix.tocsr()[order][:, order]
+    def __init__(self, curvature: _Matrix, filling: _Matrix, order: NDArray[np.intp]) -> None:
+        self._order, matrix = order, curvature.tocsr()[order][:, order]
+        filling = filling.tocsr()[order][:, order]
+        # The filling is symmetric, so half of it is enough.
+        self._half = (sparse.triu(filling, 1) + sparse.diags_array(filling.diagonal() / 2)).tocsr()
         self._steps: list[tuple[slice, NDArray[np.intp], Floats, Floats]] = []
         front, rest = np.zeros(0, np.intp), np.zeros((0, 0))
         for start in range(0, len(order), _BLOCK):
@@ -160,12 +167,26 @@ class _Solver:
             front, rest = bots[size:], dense[size:, size:] - top[:, size:].T @ weights
             self._steps.append((block, front, inverse, weights))
 
-    def solve(self, targets: Floats) -> Floats:
-        values = targets[self._order]
+    def covariance(self, bots: list[int], zero: Floats) -> Floats:
+        """Of these strengths, measured from the mean that has the weights `zero`."""
+        response = np.zeros((len(zero), len(bots) + 1))
+        response[np.argsort(self._order)[bots], range(len(bots))] = 1
+        response[:, -1] = zero[self._order]
+        self._solve(response)
+        response -= response[:, -1:].copy()
+        half = np.zeros((len(bots) + 1, len(bots) + 1))
+        for start in range(0, len(zero), _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            half += response[rows].T @ (self._half[rows] @ response)
+        covariance: Floats = (half + half.T)[:-1, :-1]
+        return covariance
+
+    def _solve(self, values: Floats) -> None:
         for block, front, inverse, weights in self._steps:
-            values[front] -= weights.T @ values[block]
-            values[block] = inverse @ values[block]
+            # Most questions are about recent versions, which leaves the early blocks at 0.
+            if len(columns := np.flatnonzero(values[block].any(axis=0))):
+                own = values[block, columns]
+                values[np.ix_(front, columns)] -= weights.T @ own
+                values[block, columns] = inverse @ own
         for block, front, _, weights in reversed(self._steps):
             values[block] -= weights @ values[front]
-        targets[self._order] = values
-        return targets

@@ -75,7 +75,8 @@ def refuse_unknown_keys(stored: object, understood: Any) -> None:
         for key, value in stored.items():
             if key not in understood:
                 raise _unknown(key)
-            refuse_unknown_keys(value, understood[key])
+            if value != understood[key]:
+                refuse_unknown_keys(value, understood[key])
     elif isinstance(stored, list):
         for value, known in zip(stored, understood, strict=True):
             refuse_unknown_keys(value, known)
