@@ -4,6 +4,7 @@
 cluster. Nobody marks the second kind: it is known by its fixtures, or by its call of `require`.
 """
 
+import gc
 from collections import Counter
 
 import pytest
@@ -39,3 +40,7 @@ def pytest_collection_modifyitems(config, items):
         # The quick files go last, so that no worker is left alone with a long one at the end.
         counts = Counter(item.path for item in slow)
         items.sort(key=lambda item: -counts[item.path])
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each search for cycles goes through all the tests and their libraries

@@ -22,13 +22,14 @@ _PRELOADED = [
     "arbiter.cli.main",
     "arbiter.cli.playing",
     "arbiter.config.load",
-    "arbiter.league.play",
+    "arbiter.league.playing.play",
     "arbiter.report.standings_data",
     "arbiter.report.terminal.standings",
     "arbiter.report.web.site",
     "arbiter.results.archive",
     "arbiter.views.run",
     "arbiter.tournament.play",
+    "tests.frozen",
 ]
 _context = multiprocessing.get_context("forkserver")
 _context.set_forkserver_preload(_PRELOADED)

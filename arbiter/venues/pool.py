@@ -26,7 +26,7 @@ from arbiter.venues.events import (
     WorkerDied,
 )
 
-_SECONDS_TO_LEAVE = 5
+_SECONDS_TO_HEAR, _SECONDS_TO_LEAVE = 0.2, 5
 
 _Key = TypeVar("_Key", bound=Hashable)
 
@@ -79,7 +79,12 @@ class Worker:
 
     def ask_to_leave(self) -> None:
         self.process.terminate()
-        self.process.send_signal(signal.SIGCONT)
+        try:
+            self.process.wait(_SECONDS_TO_HEAR)
+        except subprocess.TimeoutExpired:
+            # It may be suspended. This is not sent at once, since two signals together can both go
+            # to a thread that NumPy has started, and then Python hears neither.
+            self.process.send_signal(signal.SIGCONT)
 
     def close(self) -> None:
         self.ask_to_leave()
@@ -155,7 +160,7 @@ class Pool:
         self._open.remove(self)
         signal.signal(signal.SIGTSTP, self._usual_suspend)
         for worker in self._workers():
-            worker.ask_to_leave()
+            worker.process.terminate()  # so that all leave at the same time
         for worker in self._workers():
             worker.close()
         self._idle, self._lent = [], set()
