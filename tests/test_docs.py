@@ -27,6 +27,7 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in ROOT.glob("docs/*.md") if page.name not in readme] == []
 
 
+@pytest.mark.slow
 def test_the_readme_shows_the_demos_real_output(tmp_path):
     shown = arbiter("run", ROOT / "configs/demo.yaml", cwd=tmp_path).stdout
     assert f"```\n{shown}```" in (ROOT / "README.md").read_text()

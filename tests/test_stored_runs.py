@@ -11,6 +11,8 @@ from arbiter.runs.stored.run_file import run_kinds
 from tests.later_release import LaterRelease
 from tests.support import ROOT, arbiter, export, standings
 
+pytestmark = pytest.mark.slow
+
 SAMPLES = sorted(path.parent for path in ROOT.glob("tests/samples/*/*/run.json"))
 SEEDED = sorted(ROOT.glob("tests/samples/seeded-1/*.yaml"))
 HALF_PLAYED = ROOT / "tests/samples/half-played-1"
@@ -41,7 +43,6 @@ def stored_games(path):
     return [json.loads(game) for game in gzip.decompress(path.read_bytes()).splitlines()]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("match", SEEDED, ids=lambda path: path.stem)
 def test_a_match_file_with_a_seed_gives_the_games_that_it_gave(match, tmp_path):
     arbiter("run", match, "--out", tmp_path / "run")
@@ -69,7 +70,6 @@ def later_release(tmp_path):
     return run
 
 
-@pytest.mark.slow
 def test_a_new_rule_option_leaves_stored_runs_readable(later_release, tmp_path):
     run = shutil.copytree(HALF_PLAYED, tmp_path / "run")
     edits = {
@@ -83,7 +83,6 @@ def test_a_new_rule_option_leaves_stored_runs_readable(later_release, tmp_path):
     assert {game["rules"]["jokers"] for game in games} == {False}
 
 
-@pytest.mark.slow
 def test_a_builtin_is_known_by_its_version_and_not_by_its_source(later_release, tmp_path):
     run = shutil.copytree(HALF_PLAYED, tmp_path / "run")
     comment = {"TEN, JACK, ACE =": "# a new comment\nTEN, JACK, ACE ="}

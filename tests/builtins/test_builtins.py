@@ -40,6 +40,7 @@ def test_a_legal_move_in_any_position_under_any_options(name, seed):
             assert decide(BOTS[name], game.view()) == move
 
 
+@pytest.mark.slow
 def test_they_play_through_the_arbiter_and_the_same_seed_gives_the_same_games(tmp_path):
     expert = {"name": "expert", "builtin": "expert", "env": {"PITCH_EXPERT_SIMULATIONS": 12}}
     settings = {"players": 3, "games": 3, "rules": {"max_hands": 2}, "clock": {"move": "60s"}}

@@ -50,6 +50,7 @@ def test_the_default_clock_allows_a_full_search_even_with_an_empty_bank(players,
     assert searches[0] == DEFAULT_GUESSES > searches[1]
 
 
+@pytest.mark.slow
 def test_without_a_search_it_still_beats_greedy():
     hasty, wins = SimpleNamespace(bid=MASTER.at_a_glance, play=MASTER.at_a_glance), 0
     for number in range(40):

@@ -30,6 +30,7 @@ def played(tmp_path_factory):
     return play(folder, field(folder), **SETTINGS)
 
 
+@pytest.mark.slow
 def test_the_table_gives_each_chance_of_being_in_the_top(played):
     found = results(played.run)
     assert (found["complete"], found["games"], found["adaptive"]["top"]) == (True, 80, 1)
@@ -43,16 +44,19 @@ def test_the_table_gives_each_chance_of_being_in_the_top(played):
     assert sum(row["top_chance"] for row in left) == pytest.approx(1, abs=1e-3)
 
 
+@pytest.mark.slow
 def test_the_report_has_that_column(played, tmp_path):
     arbiter("report", played.run, "--out", tmp_path / "site")
     page = (tmp_path / "site/index.html").read_text()
     assert "“Top 1” is the chance that a bot is the best" in page
 
 
+@pytest.mark.slow
 def test_timing_changes_no_round(played, tmp_path):
     assert play(tmp_path, field(tmp_path), "--jobs", 2, **SETTINGS).export == played.export
 
 
+@pytest.mark.slow
 def test_it_resumes_to_the_same_games(played, tmp_path):
     run = shutil.copytree(played.run, tmp_path / "run")
     for path in sorted(run.glob("transcripts/*"))[3::2]:

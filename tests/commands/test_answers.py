@@ -64,6 +64,7 @@ def check_answers(run):
     return data, verdict
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_in_a_run_of_each_format(sample, tmp_path):
     check_answers(shutil.copytree(sample, tmp_path / "run"))
@@ -104,6 +105,7 @@ def test_rules_with_partners_are_never_called_cutthroat(preset, options, name):
     assert rules_name(make_rules(4, preset, options), 4).startswith(name)
 
 
+@pytest.mark.slow
 def test_the_public_is_told_how_many_games_wait_for_their_boards(tmp_path):
     run, _ = run_match(tmp_path, bots=["greedy", "random"], players=2, games=8)
     max(run.glob("transcripts/*")).unlink()
@@ -112,6 +114,7 @@ def test_the_public_is_told_how_many_games_wait_for_their_boards(tmp_path):
     assert "played)" not in arbiter("standings", run).stdout
 
 
+@pytest.mark.slow
 def test_games_lists_those_with_all_the_bots_that_are_named(tmp_path):
     bots = [{"name": name, "builtin": "random"} for name in ("ann", "bob", "cy")]
     run, _ = run_match(tmp_path, bots=bots, players=2, games=4)

@@ -75,6 +75,7 @@ def heard_by(run, name):
     return [path.read_text().splitlines() for path in run.parent.glob(f"{name}.*.log")]
 
 
+@pytest.mark.slow
 def test_copies_tie_exactly(results):
     rows = {row["name"]: row for row in results["standings"]}
     apart = {"name", "stronger_than_next", "mean_move_ms", "worst_move_ms"}
@@ -84,6 +85,7 @@ def test_copies_tie_exactly(results):
     assert rows["ann"]["bids"] != rows["dot"]["bids"]
 
 
+@pytest.mark.slow
 def test_all_get_the_same_cards_seats_and_seeds_and_never_meet(grading, results):
     first, *others = (sorted(heard_by(grading, name)) for name in COPIES)
     assert sum(map(len, first)) == GAMES and others == [first, first]
@@ -91,6 +93,7 @@ def test_all_get_the_same_cards_seats_and_seeds_and_never_meet(grading, results)
         assert set(row["head_to_head"]) == {"house-1", "house-2", "house-3"}
 
 
+@pytest.mark.slow
 def test_no_process_is_dealt_a_board_twice(grading):
     boards = {
         str(record.board.bot_seed(seat)): record.board.number
@@ -104,6 +107,7 @@ def test_no_process_is_dealt_a_board_twice(grading):
         assert len(set(dealt)) == len(dealt)
 
 
+@pytest.mark.slow
 def test_ranks_and_above_par_go_by_the_wins_and_the_house_has_neither(grading, results):
     rows = results["standings"]
     assert (len(rows), rows[-1]["name"], rows[-1]["wins"]) == (6, "wrong", 0)
@@ -131,6 +135,7 @@ def test_a_bot_that_always_wins_is_above_par(tmp_path):
     assert "Of 1 bot: 1 clearly above par" in done.stdout
 
 
+@pytest.mark.slow
 def test_a_phone_shows_the_figures_that_the_ranks_go_by(grading, page):
     arbiter("report", grading)
     page.set_viewport_size({"width": 390, "height": 800})
@@ -203,6 +208,7 @@ def schedules(draw):
     return folder
 
 
+@pytest.mark.slow
 @settings(max_examples=120)
 @given(schedules())
 def test_every_schedule_is_the_same_for_each_bot_down_to_its_processes(folder):

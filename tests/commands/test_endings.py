@@ -85,6 +85,7 @@ def test_a_side_forfeits_only_once():
     assert fault_story(SeenGame(game), 3, seats, SIDES[:3]).startswith("ann has already forfeited.")
 
 
+@pytest.mark.slow
 def test_the_terminal_tells_a_forfeit_and_keeps_the_lines_of_a_traceback(tmp_path):
     run, done = run_match(
         tmp_path, games=4, bots=["greedy", "random", "random", talker("alice", "x", dies_in=1)]
@@ -104,6 +105,7 @@ def test_a_long_traceback_is_cut_between_lines_and_says_so(tmp_path):
     assert re.search(r"ended:\n    \.\.\.\n(      frame number \d+\n){50,}", done.stdout)
 
 
+@pytest.mark.slow
 def test_a_test_that_stopped_on_games_that_are_left_out_does_not_ask_for_more(tmp_path):
     bots = ["greedy", "random", {"name": "twin", "builtin": "greedy"}]
     sprt = {"elo0": 0, "elo1": 100}

@@ -48,6 +48,7 @@ def test_a_transcript_that_changes_during_verify_is_no_stray(live, monkeypatch, 
     assert Archive(folder).stray_warnings() == [f"{stray} is no part of this run, and is ignored"]
 
 
+@pytest.mark.slow
 def test_tables_that_are_added_during_verify_are_no_strays(tmp_path):
     folder = run_match(tmp_path, bots=["greedy", "random"], players=2, games=2)[0]
     reading, before = Archive(folder), set((folder / "transcripts").iterdir())

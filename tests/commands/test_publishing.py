@@ -33,6 +33,7 @@ def played(request, tmp_path):
     return club.league
 
 
+@pytest.mark.slow
 def test_aliases_that_came_after_play_are_used_and_set_the_order(played, tmp_path):
     warning = "real names will be public: Annabel, Boris and Cyril"
     for command in ("report", "standings", "export"):

@@ -60,6 +60,7 @@ def test_a_name_stays_text_in_a_spreadsheet_and_a_table(league):
     assert all(part in table for part in (NAME, "Head to head", "bid 4", "Jack", "worst time"))
 
 
+@pytest.mark.slow
 def test_copies_of_one_bot_tie_exactly_and_the_table_says_so(tmp_path):
     run, done = run_match(tmp_path, bots=["greedy"] * 4, players=3, games=18)
     rows = standings(run)["standings"]
@@ -70,6 +71,7 @@ def test_copies_of_one_bot_tie_exactly_and_the_table_says_so(tmp_path):
     assert "could not be told apart" in done.stdout
 
 
+@pytest.mark.slow
 def test_exclude_leaves_out_every_game_of_a_bot(tmp_path):
     run, _ = run_match(tmp_path, bots=["greedy", "random", "random"], players=2, games=8)
     results = standings(run, "--exclude", "random-2")

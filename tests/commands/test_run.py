@@ -115,6 +115,7 @@ def test_greedy_wins_four_in_five_against_random(tmp_path):
     assert best["win_rate_ci"][0] >= 0.8
 
 
+@pytest.mark.slow
 def test_a_dry_run_tells_what_the_run_then_does(tmp_path):
     bots = [{"name": name, "builtin": "random"} for name in "abc"]
     match = write_match(tmp_path, bots=bots, players=2, games=8)

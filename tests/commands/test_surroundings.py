@@ -62,6 +62,7 @@ def test_the_advice_for_a_failed_write_fits_its_cause(code, advice):
     assert ("disk is full" in str(caught.value)) == (code == errno.ENOSPC)
 
 
+@pytest.mark.slow
 def test_the_command_offered_after_a_failed_extension_still_extends(tmp_path):
     def only_tiny_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))

@@ -152,6 +152,7 @@ def test_any_bytes_give_a_match_or_our_own_error(folder, content):
     feed(content, folder)
 
 
+@pytest.mark.slow
 @settings(max_examples=800)
 @given(content=mutated(SAMPLES))
 def test_any_edit_gives_a_match_or_our_own_error(folder, content):

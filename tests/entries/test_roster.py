@@ -103,6 +103,7 @@ def test_without_a_list_only_settings_override(load):
     ]
 
 
+@pytest.mark.slow
 def test_public_pages_show_aliases_only_and_each_entrant_gets_its_own_output(tmp_path):
     def saying(word):
         return f"import sys\nprint('{word}-secret', file=sys.stderr)\n{PY}"

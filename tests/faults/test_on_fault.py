@@ -58,6 +58,7 @@ def test_autoplay_is_the_game_of_a_bot_that_takes_the_first_option(tmp_path, pla
     assert [game | {"faults": []} for game in played.games] == expected.games
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "sides"), TABLES[1:3])
 def test_stop_ends_the_run_with_the_faulted_game_kept(tmp_path, players, sides):
     played = play(tmp_path, **table(tmp_path, players, sides), on_fault="stop", status=1)

@@ -24,6 +24,7 @@ print(play_match(match, Path("coded")).is_complete())
 """
 
 
+@pytest.mark.slow
 def test_it_gives_the_games_of_the_same_match_in_a_file(tmp_path):
     done = subprocess.run([sys.executable, "-c", SCRIPT], cwd=tmp_path, capture_output=True)
     assert (done.stdout, done.stderr) == (b"True\n", b"")

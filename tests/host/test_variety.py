@@ -59,6 +59,7 @@ def test_a_damaged_zip_is_a_broken_entry_whatever_its_compression(tmp_path, meth
         unpacked(tmp_path / "a.zip")
 
 
+@pytest.mark.slow
 def test_a_python_without_lzma_plays(tmp_path):
     program = "import sys; sys.modules['_lzma'] = None; from arbiter.cli.main import main; main()"
     words = ["run", "--bot", "greedy", "--bot", "random", "--games", "1", "--jobs", "1"]
@@ -123,6 +124,7 @@ for line in open(0):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has epoll")
 def test_a_crash_that_pause_caused_says_so(tmp_path):
     write(tmp_path, {"bot.py": EPOLL})

@@ -26,6 +26,7 @@ def aliases(club):
     return {bot["name"]: bot["alias"] for bot in club.versions()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("settings", "problem"),
     [
@@ -45,6 +46,7 @@ def test_a_league_is_not_founded_on_a_bad_match_file(club, settings, problem):
     assert not club.league.exists()
 
 
+@pytest.mark.slow
 def test_a_mistaken_command_changes_nothing(club):
     club.write("mine")
     club.write("stranger/mine", RASH)
@@ -84,6 +86,7 @@ def test_a_look_at_the_inbox_undoes_neither_add_nor_retire(club):
     assert club.active() == {"alice@2", "bob@2"}
 
 
+@pytest.mark.slow
 def test_a_name_that_is_retired_while_its_new_entry_is_tried_stays_retired(club):
     club.hand_in("alice", "bob")
     club.found()
@@ -102,6 +105,7 @@ def test_a_name_that_never_played_is_listed_until_it_is_retired(club):
     assert standings(club.league)["dropped"] == []
 
 
+@pytest.mark.slow
 def test_a_second_file_of_the_same_name_is_the_next_version(club):
     os.utime(club.write("inbox/alice.sh"), (1e9, 1e9))
     club.found()
@@ -111,6 +115,7 @@ def test_a_second_file_of_the_same_name_is_the_next_version(club):
     assert club.active() == {"alice@2"}
 
 
+@pytest.mark.slow
 def test_a_namesake_who_sorts_first_takes_nobodys_name(club):
     club.write("inbox/tuesday/sam")
     club.found(bots=[{"each": "inbox/*/*"}])
@@ -123,6 +128,7 @@ def test_a_namesake_who_sorts_first_takes_nobodys_name(club):
     assert days == {"sam@1": "tuesday", "sam-2@1": "monday", "sam-2@2": "monday"}
 
 
+@pytest.mark.slow
 def test_the_class_list_may_change_in_mid_season(club):
     write_class(club, "11,Ann,", "12,Bo,")
     club.hand_in("11", "12")
@@ -147,6 +153,7 @@ def test_the_class_list_may_change_in_mid_season(club):
     assert "the class list gives Di the alias Dog" in refusal.stderr
 
 
+@pytest.mark.slow
 def test_an_entry_that_cant_have_its_name_stops_nobody_else(club):
     club.found()
     club.do("add", club.write("alice"), "--alias", "ant")

@@ -59,6 +59,7 @@ def test_a_version_without_games_is_pointed_out(club, sample):
     assert "no game of alice@3 counts yet" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_final_does_not_go_on_without_a_finalist(club):
     club.hand_in("alice", "bob")
     source = f"[ -e {club.gate}/broken ] && exit\n{club.source()}"
@@ -71,6 +72,7 @@ def test_a_final_does_not_go_on_without_a_finalist(club):
     assert "carol" in done.stderr and "--skip-broken" in done.stderr
 
 
+@pytest.mark.slow
 def test_an_anchor_moves_all_ratings_of_a_run_alike(club):
     club.write("rash", RASH)
     ratings = {}
@@ -86,6 +88,7 @@ def test_an_anchor_moves_all_ratings_of_a_run_alike(club):
     assert "no bot is named `rush`" in refusal(club, anchor="rush", bots=["greedy", "rash"])
 
 
+@pytest.mark.slow
 def test_the_anchor_of_a_league_stays_its_first_version(club, sample):
     club.do("add", club.write("rash", RASH), "--name", "greedy")
     club.do("play")

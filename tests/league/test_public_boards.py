@@ -10,6 +10,8 @@ from tests.league.clubs import QUICK, payload
 from tests.support import ROOT, arbiter, export, run_match
 from tests.web.test_watch import get, watching
 
+pytestmark = pytest.mark.slow
+
 SAMPLES = {path.parent.name: path.parent for path in ROOT.glob("tests/samples/*/*/run.json")}
 
 

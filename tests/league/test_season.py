@@ -13,6 +13,8 @@ from tests.league.clubs import QUICK, RASH, Club, labels, payload
 from tests.support import arbiter, export, run_match, standings
 from tests.web.test_watch import get, watching
 
+pytestmark = pytest.mark.slow
+
 CURRENT = {"greedy@1", "alice@2", "bob@1", "carol@1", "leaver@1", "late@1"}
 REASON = "It read its rival's cards"
 

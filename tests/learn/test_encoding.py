@@ -5,6 +5,7 @@ import re
 from random import Random
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -71,6 +72,7 @@ def as_the_manual_says(view):
     return {name: sorted(places) for name, places in parts.items()}
 
 
+@pytest.mark.slow
 def test_each_part_agrees_with_the_view():
     used = set()
     for seed in range(48):

@@ -95,6 +95,7 @@ def test_the_rows_are_what_each_policy_saw_and_chose(run):
     )
 
 
+@pytest.mark.slow
 def test_each_row_has_its_game_board_and_result(run):
     expected = set()
     for game in export(run):
@@ -106,11 +107,13 @@ def test_each_row_has_its_game_board_and_result(run):
     assert set(arrays(run)["won"]) > {0}
 
 
+@pytest.mark.slow
 def test_lone_transcripts_give_the_same_rows(run):
     parts = [rows(arrays(str(path), "bob")) for path in (run / "transcripts").iterdir()]
     assert sum(parts, Counter()) == written(run.parent, "bob")
 
 
+@pytest.mark.slow
 def test_mistakes_are_named(run):
     for arguments, reason in [
         ((run, "anne"), "did you mean `ann`"),
@@ -121,6 +124,7 @@ def test_mistakes_are_named(run):
             arrays(*arguments)
 
 
+@pytest.mark.slow
 def test_a_leagues_bot_goes_by_its_name_or_its_version(tmp_path):
     bots = [witness(tmp_path, "ann", 10**9), "random"]
     settings = {"players": 2, "games": 2, "rules": {"max_hands": 2}}

@@ -104,6 +104,7 @@ def test_a_new_field_reaches_the_host_alone(kind, tmp_path):
     assert "SECRET-run" in (run / "run.json").read_text()
 
 
+@pytest.mark.slow
 def test_entrants_share_one_reading_and_each_sees_only_their_own_output(tmp_path, monkeypatch):
     play(club := Club(tmp_path), "league")
     fits, figures_of = [], views.figures_of

@@ -46,6 +46,7 @@ def play_of(record):
     return record.number, record.header, moves, record.micros, faults, record.game.places
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "settings",
     [
@@ -66,6 +67,7 @@ def test_an_sprt_that_stopped_early_can_be_revealed(tmp_path):
     assert len(revealed_and_checked(run)) < 200 and Run.open(run).is_decided()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("on_fault", ["forfeit", "autoplay"])
 def test_faults_of_every_kind_are_published_without_their_evidence(tmp_path, on_fault):
     hurried = {"timeout": {"clock": {"move": "100ms", "bank": "0s"}}}
@@ -77,6 +79,7 @@ def test_faults_of_every_kind_are_published_without_their_evidence(tmp_path, on_
     assert re.search("# evidence .*SECRET", everything_in(run / "transcripts"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("which", ["cup", "season"])
 def test_a_site_holds_nothing_private(request, which):
     run, site = request.getfixturevalue(which)
@@ -143,6 +146,7 @@ def test_revealing_closes_a_run_and_a_league(cup, season):
         assert "closed for good" in arbiter(*words, status=2).stderr
 
 
+@pytest.mark.slow
 def test_a_later_ruling_is_revealed_again_and_the_site_outlives_the_run(cup, tmp_path):
     run, site = shutil.copytree(cup.run, tmp_path / "run"), tmp_path / "site"
     arbiter("disqualify", run, "bear", "--undo")

@@ -39,6 +39,7 @@ def mismatches_of(site):
     return "\n".join(check_site(site, COMMITMENT).mismatches)
 
 
+@pytest.mark.slow
 def test_an_honest_site_passes_and_says_who_is_left_out(site, season):
     done = verify(site)
     assert done.stdout.startswith("Verified 12 games") and done.stderr == ""

@@ -15,6 +15,8 @@ from tests.review.reviews import quick_review, review, review_with, short_run
 from tests.support import ARBITER, arbiter, export
 from tests.web.runs import talker
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
@@ -83,7 +85,6 @@ def test_faults_are_pointed_out_and_the_arbiters_moves_are_not_judged(tmp_path, 
     assert "arbiter report" not in done.stderr
 
 
-@pytest.mark.slow
 def test_partners_are_both_judged_and_one_board_has_no_interval(tmp_path):
     rules = {"preset": "partnership", "max_hands": 1}
     run = short_run(tmp_path, ["greedy", talker("timid", "")], 2, players=4, rules=rules)

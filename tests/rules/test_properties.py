@@ -11,6 +11,8 @@ from arbiter.rules.game import GameState, IllegalMoveError
 from arbiter.rules.reasons import why_illegal
 from tests.strategies import boards, tables
 
+pytestmark = pytest.mark.slow
+
 WORTH = {"T": 10, "A": 4, "K": 3, "Q": 2, "J": 1}
 
 

@@ -3,6 +3,7 @@
 import subprocess
 
 import psutil
+import pytest
 
 from arbiter.process.usage import measure
 from tests.faults.harness import Played, linux_only, play, run_words, scripted, started, wait_until
@@ -26,6 +27,7 @@ def test_a_confined_bot_can_signal_the_groups_that_it_starts(tmp_path, bubblewra
     assert play(tmp_path, bot, sandbox=True).faults == []
 
 
+@pytest.mark.slow
 def test_children_in_new_groups_are_frozen_thawed_and_killed(tmp_path, sandbox):
     # At every move, it waits for each child, so one that stayed frozen would make it time out.
     ask = """

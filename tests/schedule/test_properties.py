@@ -144,6 +144,7 @@ def check_gauntlet(field, tables, slack=0):
     return counts
 
 
+@pytest.mark.slow
 @both_ways
 @settings(max_examples=40)
 @given(data=st.data())
@@ -164,6 +165,7 @@ def test_round_robin(duplicate, data):
         assert len({frozenset(table.lineup) for table in tables}) == comb(field.bots, field.sides)
 
 
+@pytest.mark.slow
 @both_ways
 @pytest.mark.parametrize("name", ["gauntlet", "sprt"])
 @settings(max_examples=40)
@@ -188,6 +190,7 @@ def test_an_sprt_may_stop_at_any_board(field):
         assert max(held.values()) - min(held.values()) <= longest
 
 
+@pytest.mark.slow
 @both_ways
 @pytest.mark.parametrize("name", FORMATS[:3])
 @settings(max_examples=15)
@@ -223,6 +226,7 @@ def test_swiss(duplicate, data):
         assert so_far.seat_spread(bots) <= (0 if duplicate else 3)
 
 
+@pytest.mark.slow
 @both_ways
 @settings(max_examples=40)
 @given(data=st.data())

@@ -144,6 +144,7 @@ def test_importing_a_bot_is_light_and_leaves_standard_output_alone(bot):
     assert not {"dataclasses", "hashlib", "hmac", "json", "inspect", "numpy"} & set(loaded)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", ["import protocol", "import arbiter.sdk"])
 def test_a_bot_may_have_a_protocol_module_of_its_own(tmp_path, first):
     (tmp_path / "protocol.py").write_text("def choose(view):\n    return view.options[-1]\n")

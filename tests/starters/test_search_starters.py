@@ -49,6 +49,7 @@ def asked(view, clock=NO_LIMIT):
     return [*position_lines(view), f"ask 1 {view.kind} {commas(view.options)} {clock}"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_confined", [False, True], ids=["free", "confined"])
 @pytest.mark.parametrize("language", SEARCHING)
 def test_passes_every_check(language, is_confined, built, tmp_path):

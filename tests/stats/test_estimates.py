@@ -184,6 +184,7 @@ def outcomes_of(bots, sides, games):
     return Outcomes(bots, lineups.reshape(-1, sides), shares.reshape(-1, sides), boards)
 
 
+@pytest.mark.slow
 @settings(max_examples=150, deadline=None)
 @given(any_games())
 def test_any_games_give_valid_numbers_in_any_order(case):

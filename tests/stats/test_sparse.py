@@ -9,6 +9,8 @@ from arbiter.stats.estimates import estimate
 from arbiter.stats.outcomes import Outcomes
 from arbiter.stats.sparse import SparseEstimates
 
+pytestmark = pytest.mark.slow
+
 
 def season(sides, versions=500, entrants=30):
     """Some versions have no games, and some hold several sides."""

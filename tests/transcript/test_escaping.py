@@ -49,6 +49,7 @@ def test_reading_a_game_does_not_unescape_standard_error(tmp_path, monkeypatch):
     assert r"\xff" * 100 in [remark.text for remark in game.remarks]
 
 
+@pytest.mark.slow
 @given(raw=bot_output)
 def test_a_bot_cannot_forge_a_line(tmp_path, raw):
     said = (remark_line(0, raw) + stderr_lines(1, raw)).encode()

@@ -46,6 +46,7 @@ def test_format_1_still_opens(read):
     assert read(AUTOPLAY)[0][0]["bots"] == ("a\\b", "greedy", "a\\b", "greedy")
 
 
+@pytest.mark.slow
 def test_a_cut_at_any_byte_leaves_exactly_the_whole_games(read):
     content = FORFEIT.replace(b"game 5", b"game 55").replace(b"end 5", b"end 55")
     games, _ = read(content)
@@ -134,6 +135,7 @@ REFUSED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", REFUSED)
 def test_a_refusal_names_file_and_line(command, tmp_path, kind):
     content, message = REFUSED[kind]
@@ -152,6 +154,7 @@ def test_any_bytes_give_games_or_our_own_error(tmp_path, content):
     assert feed(content, tmp_path) == []
 
 
+@pytest.mark.slow
 @settings(max_examples=500)
 @given(content=mutated(SAMPLES))
 def test_whatever_is_read_after_an_edit_exports_and_replays(tmp_path, content):

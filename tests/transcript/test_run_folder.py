@@ -65,6 +65,7 @@ def test_resume_takes_up_a_cut_gzip_and_a_converted_file(command, run):
     assert sorted(run.glob("transcripts/*")) == [first, second]
 
 
+@pytest.mark.slow
 def test_a_compressed_run_is_extended(command, played, tmp_path):
     settings = {"players": 2, "games": 2, "compress": True, "bots": [f"sh {played}/../bot.sh"]}
     run, _ = run_match(tmp_path, "--jobs", 1, **settings)
@@ -139,6 +140,7 @@ def test_a_run_file_that_cannot_be_read(command, run, content, message):
     assert command("verify", run / "transcripts/sitting-000001.txt")[0] == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", FORMATS)
 def test_every_schedule_that_is_saved_opens_again(tmp_path, format):
     for bots, players, duplicate in product((2, 3, 9), (2, 4, 7), (True, False)):
@@ -165,6 +167,7 @@ def variations(value):
     yield from BAD_VALUES
 
 
+@pytest.mark.slow
 def test_any_bad_value_in_the_run_file_gives_results_or_our_own_error(command, run):
     path, opened = run / "run.json", 0
     stored = json.loads(path.read_text())

@@ -68,6 +68,7 @@ def test_a_folder_with_other_files_is_refused_and_kept(league, tmp_path, over_a_
     assert all_text(tmp_path) == before
 
 
+@pytest.mark.slow
 def test_a_large_run_replays_whole_boards_with_every_fault(tmp_path, monkeypatch):
     bots = [talker("alice", "hello", dies_in=7), talker("bob", "hello")]
     run, _ = run_match(tmp_path, players=2, games=40, bots=bots, compress=True)

@@ -10,6 +10,8 @@ from tests.support import arbiter
 from tests.web.browsers import checked_page
 from tests.web.runs import all_text, visit, watching
 
+pytestmark = pytest.mark.slow
+
 VALUES = '"values"'
 DEAL = "4C,QC,5D,3H,7H,JH TC,9D,JD,QH,7S,QS"
 BOTS = [flawed("pitch"), "greedy"]

@@ -6,6 +6,7 @@ from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from arbiter.watch.server import listen
@@ -20,6 +21,7 @@ def get(url, path, **headers):
         return response.status, response.read().decode(), response.headers
 
 
+@pytest.mark.slow
 def test_it_serves_only_the_report_and_only_to_this_machine(league):
     with watching(league, "--public") as (server, url):
         assert url.startswith("http://127.0.0.1:")

@@ -19,6 +19,7 @@ def waiting():
         yield {q: pool.submit(checked, quirky(q), status=s) for q, s in WAITING_QUIRKS.items()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bot", ["random", "greedy", ROOT / "configs/submissions/lowest"])
 def test_a_correct_bot_passes(bot):
     found = checked(bot)
@@ -138,6 +139,7 @@ def test_a_match_gives_its_players_rules_and_clock(tmp_path):
     assert " 123 7000" in told
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("settings", "skipped"),
     [

@@ -33,6 +33,7 @@ def games(folder):
     return export(folder / "run")
 
 
+@pytest.mark.slow
 def test_games_lists_the_slow_moves_and_replay_shows_their_times(folder):
     listed = arbiter("games", "run", "--slow", "250ms", "--bot", "mine", cwd=folder).stdout
     slow = re.findall(r"game (\d+) .* slowest: mine \(seat \d\) (.+) in hand 1", listed)
@@ -43,6 +44,7 @@ def test_games_lists_the_slow_moves_and_replay_shows_their_times(folder):
     assert "needs a unit" in arbiter("games", "run", "--slow", 5, cwd=folder, status=2).stderr
 
 
+@pytest.mark.slow
 def test_replay_shows_one_hand_with_the_score_before_it(folder, games):
     game = next(each for each in games if len(each["hands"]) > 2)
     command = ("replay", "run", "--game", game["game"], "--hand")
@@ -54,6 +56,7 @@ def test_replay_shows_one_hand_with_the_score_before_it(folder, games):
     assert f"its hands are 1 to {len(game['hands'])}" in refusal
 
 
+@pytest.mark.slow
 def test_rerun_finds_the_seat_and_knows_a_repeated_illegal_move(folder, games):
     seat = games[0]["bots"].index
     shown = arbiter("rerun", "run", "mine", cwd=folder).stdout

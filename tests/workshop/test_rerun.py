@@ -52,6 +52,7 @@ def test_an_illegal_move_and_a_crash_are_explained(plain):
     assert "gave up: four-players" in shown
 
 
+@pytest.mark.slow
 def test_from_start_restores_what_a_bot_remembers(tmp_path):
     _, command, _ = recorded(tmp_path, bot := quirky("counts-games"))
     assert "this is my game 3" in arbiter(*command, bot, status=1).stdout
