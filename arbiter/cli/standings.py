@@ -1,5 +1,6 @@
 """`arbiter standings`."""
 
+import atexit
 import gc
 import sys
 from pathlib import Path
@@ -33,7 +34,8 @@ def standings(
       arbiter standings runs/league --public --exclude cheat --format csv > results.csv
     """
     # A large league has millions of values, and searching them for cycles takes half the time.
-    gc.set_threshold(1_000_000)
+    gc.set_threshold(10_000_000)
+    atexit.register(gc.freeze)
     load_numpy()
     from arbiter.report.standings_data import standings_csv, standings_json
     from arbiter.results.aliases import use_todays_aliases

@@ -16,7 +16,6 @@ from arbiter.runs.counted import Scope
 from arbiter.runs.run import Run
 from arbiter.stats.estimates import Estimate, Ratings
 from arbiter.stats.fitting import MOST_DENSE, fit
-from arbiter.transcript.digest import Tally
 
 CONVINCING = 0.95
 """The chance of being stronger from which two bots count as told apart."""
@@ -171,7 +170,7 @@ class _Results:
             games_played=self.games_played[bot],
             stronger_than_next=None,
             faults=self._faults[bot],
-            tally=self._summary.tallies.get(bot, Tally()),
+            tally=self._summary.tally_of(bot),
             head_to_head={b: meetings[b] for b in sorted(meetings, key=self._order.__getitem__)},
             gain=gain,
         )

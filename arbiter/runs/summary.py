@@ -4,10 +4,13 @@ A long league has a digest for almost every game. Loading them all would take se
 also keeps a summary of each finished round.
 """
 
-from collections import defaultdict
+from array import array
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+import msgspec
 
 from arbiter.runs.counted import Counted, charged_faults
 from arbiter.transcript.digest import Tally
@@ -18,6 +21,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from arbiter.stats.outcomes import Outcomes
+
+_PACKED: Final = "i"
 
 
 class FaultGroup(NamedTuple):
@@ -32,48 +37,64 @@ class FaultGroup(NamedTuple):
 
 @dataclass
 class Summary:
-    """The results of some games."""
+    """The results of some games. Millions of numbers are quick to load only as packed bytes."""
 
-    boards: list[int] = field(default_factory=list)
+    boards: bytes = b""
     """By game."""
-    lineups: list[int] = field(default_factory=list)
+    lineups: bytes = b""
     """By game, then by side; so are `places`."""
-    places: list[int] = field(default_factory=list)
+    places: bytes = b""
     tables: list[int] = field(default_factory=list)
     """Those that have games, by their index in the schedule."""
-    tallies: dict[int, Tally] = field(default_factory=dict)
-    """By bot."""
+    tallies: dict[int, list[msgspec.Raw]] = field(default_factory=dict)
+    """By bot, the parts of its `tally_of`. Most bots of a long league are never asked for."""
     faults: list[FaultGroup] = field(default_factory=list)
 
     @classmethod
     def of(cls, counted: Sequence[Counted]) -> "Summary":
-        summary = cls()
-        tallies: list[tuple[int, Tally]] = []
+        boards, lineups, places = array(_PACKED), array(_PACKED), array(_PACKED)
+        tallies = defaultdict(list)
         for _, sitting, digest in counted:
             games = len(digest.numbers)
-            summary.boards += sitting.boards[:games]
-            summary.lineups += sitting.lineup * games
-            summary.places += digest.places
-            tallies += zip(sitting.lineup, digest.tallies, strict=True)
-        summary.tables = list(dict.fromkeys(each.table.index for each in counted))
-        summary.tallies = _by_bot(tallies)
-        summary.faults = _grouped(
-            FaultGroup(bot, fault.kind, 1, game, fault)
-            for bot, game, fault in charged_faults(counted)
+            boards.extend(sitting.boards[:games])
+            lineups.extend(sitting.lineup * games)
+            places.extend(digest.places)
+            for bot, tally in zip(sitting.lineup, digest.tallies, strict=True):
+                tallies[bot].append(tally)
+        return cls(
+            boards.tobytes(),
+            lineups.tobytes(),
+            places.tobytes(),
+            list(dict.fromkeys(each.table.index for each in counted)),
+            {b: [msgspec.Raw(msgspec.json.encode(Tally.total(own)))] for b, own in tallies.items()},
+            _grouped(
+                FaultGroup(bot, fault.kind, 1, game, fault)
+                for bot, game, fault in charged_faults(counted)
+            ),
         )
-        return summary
 
     @classmethod
     def joined(cls, parts: Sequence["Summary"]) -> "Summary":
-        summary = cls()
+        tallies: dict[int, list[msgspec.Raw]] = {}
         for part in parts:
-            summary.boards += part.boards
-            summary.lineups += part.lineups
-            summary.places += part.places
-            summary.tables += part.tables
-        summary.tallies = _by_bot(each for part in parts for each in part.tallies.items())
-        summary.faults = _grouped(group for part in parts for group in part.faults)
-        return summary
+            for bot, own in part.tallies.items():
+                tallies.setdefault(bot, []).extend(own)
+        return cls(
+            b"".join(part.boards for part in parts),
+            b"".join(part.lineups for part in parts),
+            b"".join(part.places for part in parts),
+            [table for part in parts for table in part.tables],
+            tallies,
+            _grouped(group for part in parts for group in part.faults),
+        )
+
+    def tally_of(self, bot: int) -> Tally:
+        parts = self.tallies.get(bot, ())
+        return Tally.total([msgspec.json.decode(part, type=Tally) for part in parts])
+
+    def sides_held(self) -> Counter[int]:
+        """By bot."""
+        return Counter(array(_PACKED, self.lineups))
 
     def outcomes(self, bots: int, sides: int) -> "tuple[Outcomes, NDArray[np.int64]]":
         """What the statistics take, and the places in the same shape as the lineups."""
@@ -81,22 +102,13 @@ class Summary:
 
         from arbiter.stats.outcomes import Outcomes
 
-        places = np.array(self.places, np.int64).reshape(-1, sides)
-        won = places == 1
-        outcomes = Outcomes(
-            bots=bots,
-            lineups=np.array(self.lineups, np.int64).reshape(-1, sides),
-            shares=won / won.sum(axis=1, keepdims=True),
-            boards=np.array(self.boards, np.int64),
+        boards, lineups, places = (
+            np.frombuffer(each, _PACKED).astype(np.int64)
+            for each in (self.boards, self.lineups, self.places)
         )
-        return outcomes, places
-
-
-def _by_bot(tallies: Iterable[tuple[int, Tally]]) -> dict[int, Tally]:
-    parts = defaultdict(list)
-    for bot, tally in tallies:
-        parts[bot].append(tally)
-    return {bot: Tally.total(own) for bot, own in parts.items()}
+        won = (places := places.reshape(-1, sides)) == 1
+        shares = won / won.sum(axis=1, keepdims=True)
+        return Outcomes(bots, lineups.reshape(-1, sides), shares, boards), places
 
 
 def _grouped(parts: Iterable[FaultGroup]) -> list[FaultGroup]:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from itertools import combinations
-from typing import Any, overload
+from typing import Any, NamedTuple, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +22,6 @@ from arbiter.stats.outcomes import Floats, Outcomes
 
 _Matrix = Any  # a csr_array; SciPy has no types
 _BLOCK = 200
-_ROWS_AT_ONCE = 2000
 
 
 class SparseEstimates:
@@ -140,6 +139,17 @@ def _observed_covariance(outcomes: Outcomes, chances: Floats) -> _Matrix:
     return by_board.T @ by_board
 
 
+class _Step(NamedTuple):
+    """The elimination of one block of bots."""
+
+    bots: NDArray[np.intp]
+    """Those of the block, and then the later ones that are linked to it."""
+    inverse: Floats
+    weights: Floats
+    filling: _Matrix
+    """The block's rows for those bots. Entries within the block are halved, as they come twice."""
+
+
 class _Sandwich:
     """The sandwich estimator, by Gaussian elimination of the bots in order, a block at a time.
 
@@ -148,45 +158,57 @@ class _Sandwich:
     """
 
     def __init__(self, curvature: _Matrix, filling: _Matrix, order: NDArray[np.intp]) -> None:
-        self._order, matrix = order, curvature.tocsr()[order][:, order]
-        filling = filling.tocsr()[order][:, order]
-        # The filling is symmetric, so half of it is enough.
-        self._half = (sparse.triu(filling, 1) + sparse.diags_array(filling.diagonal() / 2)).tocsr()
-        self._steps: list[tuple[slice, NDArray[np.intp], Floats, Floats]] = []
+        self._order, self._steps = order, list[_Step]()
+        curvature, filling = (each.tocsr()[order][:, order] for each in (curvature, filling))
         front, rest = np.zeros(0, np.intp), np.zeros((0, 0))
         for start in range(0, len(order), _BLOCK):
-            block = slice(start, min(start + _BLOCK, len(order)))
-            rows, size = matrix[block], block.stop - start
-            met = np.concatenate([front, rows.indices[rows.indices >= start]])
-            bots = np.union1d(met, np.arange(start, block.stop))
+            size = min(_BLOCK, len(order) - start)
+            rows, own = curvature[start : start + size], filling[start : start + size]
+            is_met = np.zeros(len(order), bool)
+            is_met[front] = is_met[rows.indices] = is_met[own.indices] = True
+            bots = start + np.flatnonzero(is_met[start:])
             dense, at = np.zeros((len(bots), len(bots))), np.searchsorted(bots, front)
             dense[np.ix_(at, at)] = rest
             top = dense[:size] + rows[:, bots].toarray()
             inverse = np.linalg.inv(top[:, :size])
             weights = inverse @ top[:, size:]
             front, rest = bots[size:], dense[size:, size:] - top[:, size:].T @ weights
-            self._steps.append((block, front, inverse, weights))
+            own = own[:, bots]
+            own.data[own.indices < size] /= 2
+            self._steps.append(_Step(bots, inverse, weights, own))
 
     def covariance(self, bots: list[int], zero: Floats) -> Floats:
         """Of these strengths, measured from the mean that has the weights `zero`."""
-        response = np.zeros((len(zero), len(bots) + 1))
-        response[np.argsort(self._order)[bots], range(len(bots))] = 1
-        response[:, -1] = zero[self._order]
-        self._solve(response)
-        response -= response[:, -1:].copy()
-        half = np.zeros((len(bots) + 1, len(bots) + 1))
-        for start in range(0, len(zero), _ROWS_AT_ONCE):
-            rows = slice(start, start + _ROWS_AT_ONCE)
-            half += response[rows].T @ (self._half[rows] @ response)
-        covariance: Floats = (half + half.T)[:-1, :-1]
+        solved = self._forward(np.argsort(self._order)[bots], zero[self._order])
+        half = np.zeros((len(bots), len(bots)))
+        known, response = np.zeros(0, np.intp), np.zeros((0, len(bots)))
+        for step, (columns, values) in zip(self._steps[::-1], solved[::-1], strict=True):
+            later = response[np.searchsorted(known, step.bots[len(values) :])]
+            own = np.zeros((len(values), len(bots) + 1))
+            own[:, columns] = values
+            own = own[:, :-1] - own[:, -1:] - step.weights @ later
+            known, response = step.bots, np.concatenate([own, later])
+            half += own.T @ (step.filling @ response)
+        covariance: Floats = half + half.T
         return covariance
 
-    def _solve(self, values: Floats) -> None:
-        for block, front, inverse, weights in self._steps:
-            # Most questions are about recent versions, which leaves the early blocks at 0.
-            if len(columns := np.flatnonzero(values[block].any(axis=0))):
-                own = values[block, columns]
-                values[np.ix_(front, columns)] -= weights.T @ own
-                values[block, columns] = inverse @ own
-        for block, front, _, weights in reversed(self._steps):
-            values[block] -= weights @ values[front]
+    def _forward(
+        self, bots: NDArray[np.intp], zero: Floats
+    ) -> list[tuple[NDArray[np.intp], Floats]]:
+        """By block, the columns that are not 0 there, and their values. The last is for `zero`.
+
+        Most questions are about recent versions, so the early blocks have few.
+        """
+        solved, front = [], np.zeros(0, np.intp)
+        columns, rest = np.array([len(bots)]), np.zeros((0, 1))
+        for step in self._steps:
+            size, start = len(step.inverse), step.bots[0]
+            new = np.flatnonzero((start <= bots) & (bots < start + size))
+            values = np.zeros((len(step.bots), len(columns) + len(new)))
+            values[np.searchsorted(step.bots, front), : len(columns)] = rest
+            values[:size, 0] += zero[start : start + size]
+            values[bots[new] - start, len(columns) + np.arange(len(new))] = 1
+            columns, front = np.concatenate([columns, new]), step.bots[size:]
+            rest = values[size:] - step.weights.T @ values[:size]
+            solved.append((columns, step.inverse @ values[:size]))
+        return solved

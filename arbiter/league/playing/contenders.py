@@ -94,8 +94,8 @@ class Knowledge:
 
     def seconds_a_game(self, match: Match, bots: Iterable[int]) -> dict[int, float]:
         """What each costs, for those that have played. A fault is taken to use its whole clock."""
-        games = Counter(self._summary.lineups)
-        seconds = {bot: self._summary.tallies[bot].micros / 1e6 for bot in bots if games[bot]}
+        games = self._summary.sides_held()
+        seconds = {bot: self._summary.tally_of(bot).micros / 1e6 for bot in bots if games[bot]}
         for group in (each for each in self._summary.faults if each.bot in seconds):
             clock = match.bots[group.bot].terms.clock
             lost = {"timeout": (clock.move or 0) + (clock.bank or 0), "start": clock.start or 0}

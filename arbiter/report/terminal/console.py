@@ -4,10 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from rich import box
 from rich.cells import cell_len
-from rich.console import Console
+from rich.console import Console, JustifyMethod
+from rich.segment import Segment, Segments
 from rich.table import Table
 
 _ENDLESS = 10_000
+_GAP = "  "
 
 
 class _Console(Console):
@@ -34,20 +36,21 @@ def print_table(
     Without such a column, all hold text.
     """
     rows = list(rows)
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
-    for column, heading in enumerate(headings):
-        table.add_column(
-            heading, justify="left" if names_at in (column, None) else "right", overflow="fold"
-        )
-    columns = [[row[at] for row in rows] for at in range(len(headings))]
-    widths = [
-        max(map(cell_len, [top, *cells])) for top, cells in zip(headings, columns, strict=True)
-    ]
-    if rows and sum(widths) + 2 * (len(widths) - 1) <= out.width:
-        table.add_row(*map("\n".join, columns))  # nothing wraps, and rich is slow for each cell
-    else:
-        for row in rows:
-            table.add_row(*row)
-    if out.measure(table, options=out.options.update_width(_ENDLESS)).maximum > out.width:
-        table.padding = (0, 0, 0, 0)
+    widths = [max(map(cell_len, cells)) for cells in zip(headings, *rows, strict=True)]
+    are_left = [names_at in (column, None) for column in range(len(headings))]
+    fits = sum(widths) + len(_GAP) * (len(widths) - 1) <= out.width
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, fits, 0, 0))
+    for heading, width, is_left in zip(headings, widths, are_left, strict=True):
+        justify: JustifyMethod = "left" if is_left else "right"
+        table.add_column(heading, justify=justify, overflow="fold", width=width if fits else None)
+    for row in () if fits else rows:
+        table.add_row(*row)
     out.print(table)
+    if fits:  # nothing wraps, and rich would take seconds over the cells of a large league
+        lines = (_GAP.join(map(_padded, row, widths, are_left)) + "\n" for row in rows)
+        out.print(Segments(map(Segment, lines)), end="")
+
+
+def _padded(cell: str, width: int, is_left: bool) -> str:
+    blanks = " " * (width - cell_len(cell))
+    return cell + blanks if is_left else blanks + cell
