@@ -14,10 +14,12 @@ import os
 import random
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -124,6 +126,15 @@ class Season:
             f"{found['games']:,} games at {len(tables):,} tables in {len(rounds_of(tables))} rounds"
         )
 
+    def first_standings(self) -> Times:
+        """The index has no fit for these games yet."""
+        with closing(sqlite3.connect(self.league / "index.sqlite", isolation_level=None)) as index:
+            for (table,) in index.execute(
+                "SELECT name FROM sqlite_master WHERE type = 'table'"
+            ).fetchall():
+                index.execute(f"DELETE FROM {table} WHERE key = 'fit' OR key LIKE 'covariance%'")
+        return times_of("standings", self.league)
+
     def start_of_play(self, has_new_version: bool) -> Times:
         """To the end of the first game, in a copy. The processor time includes the stop."""
         copy, bot_file = self.folder / "copy", self.inbox / "bot00" / "bot.yaml"
@@ -159,6 +170,7 @@ class Season:
 def report(season: Season, repeats: int) -> list[str]:
     """Returns the measures that miss their target."""
     measures = {
+        "`standings`, the first time after new games": (math.inf, season.first_standings),
         "`standings`": (
             season.size.standings_seconds,
             lambda: times_of("standings", season.league),

@@ -96,10 +96,10 @@ class _Results:
         absent = scope.excluded | match.bots_named("")
         self.present = [bot for bot in range(len(shown)) if bot not in absent]
         self.current = sorted(set(match.current_versions.values()) - absent)
-        self.estimates, self.anchor = _with_zero(fit(outcomes), match, self.sides_held)
-        self.estimates.of_only(
-            self._with_previous(self.current)[0]
-        )  # these are asked for again and again
+        fitted = fit(outcomes, run.transcripts.cached)
+        self.estimates, self.anchor = _with_zero(fitted, match, self.sides_held)
+        # These are asked for again and again.
+        self.estimates.of_only(self._with_previous(self.current)[0])
         self.complete, self.is_over = run.is_complete(), run.is_over()
         tables, names = run.folder.tables, [who.name for who in shown]
         inactive = frozenset(at for at, bot in enumerate(match.bots) if not bot.who.is_active)

@@ -1,4 +1,4 @@
-"""A cache of digests and summaries. It can be deleted, damaged or read-only at any time."""
+"""A cache of digests, summaries and fits. It can be deleted, damaged or read-only at any time."""
 
 import os
 import sqlite3

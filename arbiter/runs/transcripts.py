@@ -119,6 +119,12 @@ class Transcripts:
             self._facts[tables, key], self._stamps[tables] = fact, stamp
         return fact
 
+    def cached(self, name: str, stamp: str, work_out: Callable[[], bytes]) -> bytes:
+        """From the index, if that has it under the same stamp."""
+        if (value := self._index.get(name, stamp, bytes)) is None:
+            self._index.put(name, stamp, value := work_out())
+        return value
+
     def known(self, key: str) -> list[range]:
         """The tables for which `fact` has been asked that key, and has it."""
         return [tables for tables, each in self._facts if each == key]

@@ -53,7 +53,7 @@ class Estimate:
 
 
 class Ratings(Protocol):
-    """The results of all bots, however many. `Estimates` and `SparseEstimates` are such."""
+    """The results of all bots, however many. `Estimates` and `ManyEstimates` are such."""
 
     @property
     def bots(self) -> Sequence[Estimate]: ...

@@ -1,14 +1,11 @@
-"""The estimates of `estimates.py`, for a league with too many versions for a full covariance.
+"""The fit of `estimates.py`, for a league with too many versions for dense matrices.
 
 The method and the results are the same. But a version meets only those that play at the same time,
-so the matrices are sparse, and the covariance is worked out only for the bots that are asked for.
+so the matrices are sparse.
 """
 
-from collections.abc import Sequence
-from copy import copy
-from dataclasses import replace
 from itertools import combinations
-from typing import Any, NamedTuple, overload
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,16 +13,15 @@ from scipy import sparse
 from scipy.sparse.linalg import cg
 
 from arbiter.stats import ratings
-from arbiter.stats.constants import ELO_PER_STRENGTH, PRIOR
-from arbiter.stats.estimates import Estimate, Estimates, Totals
+from arbiter.stats.constants import ELO_PER_STRENGTH, PRIOR, variance_floor
 from arbiter.stats.outcomes import Floats, Outcomes
 
 _Matrix = Any  # a csr_array; SciPy has no types
 _BLOCK = 200
 
 
-class SparseEstimates:
-    """It keeps the largest set of bots that it was asked for, so ask for a whole table first."""
+class SparseFit:
+    """The strengths of all bots, and the covariance of any of their ratings."""
 
     def __init__(self, outcomes: Outcomes) -> None:
         pairs, eye = _Pairs(outcomes), sparse.eye_array(outcomes.bots) * ratings.precision(PRIOR)
@@ -39,63 +35,19 @@ class SparseEstimates:
         strengths = ratings.fit_strengths(outcomes, PRIOR, newton_step)
         chances = ratings.chances_to_win(outcomes, strengths)
         rivalries, observed = pairs.rivalry(chances), _observed_covariance(outcomes, chances)
-        self._totals = Totals.of(outcomes, strengths, observed.diagonal())
-        part = self._totals.floor / np.maximum(rivalries.sum(axis=1), self._totals.floor)
+        self.by_bot = strengths, observed.diagonal()
+        """Its strength, and the variance of its wins."""
+        floor = variance_floor(outcomes.bots, outcomes.lineups.shape[1])
+        part = floor / np.maximum(rivalries.sum(axis=1), floor)
         added = rivalries.tocoo()
         added.data = added.data * np.maximum(part[added.row], part[added.col])
         self._sandwich = _Sandwich(
             _laplacian(rivalries) + eye, observed + _laplacian(added.tocsr()) + eye, pairs.by_age
         )
-        self._zero = np.full(outcomes.bots, 1 / outcomes.bots)
-        self._kept: tuple[dict[int, int], Estimates] = {}, Estimates([], np.zeros((0, 0)))
 
-    @property
-    def bots(self) -> Sequence[Estimate]:
-        return _OneByOne(self, len(self._zero))
-
-    def of_only(self, bots: list[int]) -> Estimates:
-        places, kept = self._kept
-        if all(bot in places for bot in bots):
-            return kept.of_only([places[bot] for bot in bots])
-        covariance = ELO_PER_STRENGTH**2 * self._sandwich.covariance(bots, self._zero)
-        found = self._totals.estimates(bots, covariance)
-        if len(bots) >= len(places):
-            self._kept = {bot: at for at, bot in enumerate(bots)}, found
-        return found
-
-    def measured_from(self, weights: Sequence[float]) -> "SparseEstimates":
-        if not any(weights):
-            return self
-        moved, zero = copy(self), np.array(weights, float) / sum(weights)
-        before = self._totals.ratings
-        moved._zero, moved._totals = zero, replace(self._totals, ratings=before - zero @ before)
-        moved._kept = {}, self.of_only([])
-        return moved
-
-    def lead(self, a: int, b: int) -> Estimate:
-        return self.of_only([a, b]).lead(0, 1)
-
-    def chance_stronger(self, a: int, b: int) -> float:
-        return self.of_only([a, b]).chance_stronger(0, 1)
-
-
-class _OneByOne(Sequence[Estimate]):
-    def __init__(self, estimates: SparseEstimates, size: int) -> None:
-        self._estimates, self._all = estimates, range(size)
-
-    def __len__(self) -> int:
-        return len(self._all)
-
-    @overload
-    def __getitem__(self, at: int) -> Estimate: ...
-
-    @overload
-    def __getitem__(self, at: slice) -> list[Estimate]: ...
-
-    def __getitem__(self, at: int | slice) -> Estimate | list[Estimate]:
-        if isinstance(at, slice):
-            return self._estimates.of_only(list(self._all[at])).bots
-        return self._estimates.of_only([self._all[at]]).bots[0]
+    def covariance(self, bots: list[int], zero: Floats) -> Floats:
+        """Of these ratings, measured from the mean that has the weights `zero`."""
+        return ELO_PER_STRENGTH**2 * self._sandwich.covariance(bots, zero)
 
 
 class _Pairs:
@@ -178,7 +130,6 @@ class _Sandwich:
             self._steps.append(_Step(bots, inverse, weights, own))
 
     def covariance(self, bots: list[int], zero: Floats) -> Floats:
-        """Of these strengths, measured from the mean that has the weights `zero`."""
         solved = self._forward(np.argsort(self._order)[bots], zero[self._order])
         half = np.zeros((len(bots), len(bots)))
         known, response = np.zeros(0, np.intp), np.zeros((0, len(bots)))
