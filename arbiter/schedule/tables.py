@@ -51,8 +51,7 @@ class Variable(NamedTuple):
     value: str
 
 
-@dataclass(frozen=True)
-class Sitting:
+class Sitting(msgspec.Struct, frozen=True, gc=False):
     """One rotation of a table: who holds each side, and the numbers of its boards and games."""
 
     number: int
@@ -65,7 +64,7 @@ class Sitting:
         return self.lineup * (players // len(self.lineup))
 
 
-class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
     """One order of bots around the sides, and the boards that they play in every rotation."""
 
     lineup: Lineup  # in rotation 0
@@ -97,14 +96,13 @@ class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
         return (self.first_sitting - 1) // self.rotations
 
     def sittings(self) -> list[Sitting]:
+        board, game, step = self.first_board, self.first_game, self.rotations
         return [
             Sitting(
                 self.first_sitting + rotation,
                 rotated(self.lineup, rotation),
-                range(self.first_board, self.first_board + boards),
-                range(self.first_game + rotation, self.first_game + self.games, self.rotations)[
-                    :boards
-                ],
+                range(board, board + boards),
+                range(game + rotation, game + boards * step, step),
             )
             for rotation, boards in enumerate(self.cut or [self.boards] * self.rotations)
         ]

@@ -3,11 +3,11 @@
 import csv
 import re
 from collections import Counter
-from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from arbiter.config.load import load_match
 from arbiter.errors import InputError

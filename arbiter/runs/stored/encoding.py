@@ -40,9 +40,13 @@ def opening(file: Path) -> Iterator[None]:
         ) from None
 
 
-def decoded_json(content: bytes, newest_version: int) -> dict[str, Any]:
-    # Unlike msgspec's reader, this one takes paths that are not UTF-8.
-    stored: dict[str, Any] = json.loads(content)
+def decoded_json(content: bytes, newest_version: int, **types: Any) -> dict[str, Any]:
+    """A long list is read five times as fast if its key has a type. It must still be converted."""
+    try:
+        parts = msgspec.json.decode(content, type=dict[str, msgspec.Raw]).items()
+        stored = {key: msgspec.json.decode(text, type=types.get(key, Any)) for key, text in parts}
+    except ValueError:  # unlike msgspec's reader, this one takes paths that are not UTF-8
+        stored = json.loads(content)
     if msgspec.convert(stored, _Version).version > newest_version:
         raise NewerFileError("a newer pitch-arbiter wrote this; upgrade to read it")
     return stored

@@ -101,7 +101,7 @@ def _match_json(match: Match) -> dict[str, Any]:
 
 def decode_run(content: bytes) -> tuple[StoredRun, Participants, Rounds]:
     """Raises ValueError, which names the value. `check_run` does the rest of the validation."""
-    stored = decoded_json(content, FOLDER_VERSION)
+    stored = decoded_json(content, FOLDER_VERSION, tables=list[Table])
     spelled, kinds = msgspec.convert(stored, _WithMatch).match, run_kinds()
     if (kind := kinds.get(spelled.format)) is None:
         raise ValueError(f"`match.format` is not one of {', '.join(kinds)}")
