@@ -17,7 +17,6 @@ from arbiter.match.builtins import BUILTINS
 from arbiter.match.model import Bot, Files, Identity, Origin, Terms
 from arbiter.process.sandbox.runtimes import is_within
 from arbiter.runs.folder import RunFolder
-from arbiter.runs.league.register import Register
 from arbiter.workshop.starters import starters
 
 
@@ -55,14 +54,12 @@ class Specimen:
 
 def of_run(folder: RunFolder, around: Surroundings, note: Callable[[str], None]) -> list[Specimen]:
     """Every version, but for those whose files are lost."""
-    record, found = folder.participants, []
-    sent = record.in_order_of_receipt() if isinstance(record, Register) else []
-    times = {(each.entrant, each.version): each.received for each in reversed(sent)}
+    times, found = folder.participants.times_received(), []
     for bot in (each for each in folder.match.bots if each.plain_name and not each.files.builtin):
         try:
             restore_snapshots([bot], folder.path, around)
             own = _with_files(Specimen(bot, "outside" if bot.who.is_house else "entrant"), around)
-            found.append(replace(own, received=times.get((bot.plain_name, bot.who.version))))
+            found.append(replace(own, received=times.get(bot.name)))
         except InputError as error:
             note(f"{bot.name} is not compared: {error}")
     return found

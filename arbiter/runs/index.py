@@ -12,7 +12,7 @@ import msgspec
 _Value = TypeVar("_Value")
 
 _FILE = "index.sqlite"
-_TABLE = "digests_4"
+_TABLE = "digests_5"
 """Renamed whenever a Digest or a Summary changes shape."""
 _FAILURES = (sqlite3.Error, ValueError)
 """SQLite's message about a damaged file need not be UTF-8."""

@@ -55,6 +55,10 @@ class Participants(ABC):
     def terms_updates(self) -> Sequence[TermsUpdate]: ...
 
     @abstractmethod
+    def times_received(self) -> Mapping[str, datetime | None]:
+        """By a bot's name, when it was first handed in, if that is on record."""
+
+    @abstractmethod
     def roll_at(self, match: Match, time: datetime | None) -> Roll:
         """None is now."""
 
@@ -92,6 +96,9 @@ class ListedBots(Participants):
 
     def terms_updates(self) -> Sequence[TermsUpdate]:
         return ()
+
+    def times_received(self) -> Mapping[str, datetime | None]:
+        return {}
 
     def roll_at(self, match: Match, time: datetime | None) -> Roll:
         if time:

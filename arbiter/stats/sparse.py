@@ -70,7 +70,7 @@ class _Pairs:
         cells, self._cell_of = np.unique(keys.ravel(), return_inverse=True)
         rows, self._columns = np.divmod(cells, bots)
         self._starts = np.searchsorted(rows, np.arange(bots + 1))
-        self._are_two, self._shape = rows != self._columns, (bots, bots)
+        self._are_two, self._shape = (rows != self._columns).astype(float), (bots, bots)
 
     def rivalry(self, chances: Floats) -> _Matrix:
         chances = chances[self._firsts]

@@ -67,3 +67,9 @@ def test_a_kept_fit_serves_only_the_same_question():
     for part in ("lineups", "shares", "boards"):
         other = replace(games, **{part: np.roll(getattr(games, part), 1, axis=0)})
         assert work_for(other, 0, [1, 2]) == 2
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_league_without_games_has_the_dense_figures():
+    outcomes = Outcomes(5, np.zeros((0, 4), int), np.zeros((0, 4)), np.zeros(0, int))
+    assert figures(ManyEstimates(outcomes).bots) == pytest.approx(figures(estimate(outcomes).bots))

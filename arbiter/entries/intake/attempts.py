@@ -200,8 +200,8 @@ def _evidence(attempts: list[Attempt], is_new: Callable[[Path], bool]) -> Iterat
         day_first, month_first = ([each[way] for each in dates] for way in (0, -1))
         if _ranks(day_first) == _ranks(month_first):
             yield _Evidence(day_first, "the dates in the names")
-    news = [any(map(is_new, each.paths)) for each in attempts]
-    yield _Evidence(news, "when the league first saw them", is_sure=True)
+    are_new = [any(map(is_new, each.paths)) for each in attempts]
+    yield _Evidence(are_new, "when the league first saw them", is_sure=True)
     if len({name.repeat[0] for name in names}) == 1:
         yield _Evidence([name.repeat[1] for name in names], "the counter in its name")
     yield _Evidence([_time_of(each.path) for each in attempts], "the files' times")

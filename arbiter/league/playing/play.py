@@ -110,7 +110,7 @@ class _Session:
         self._planner: Planner = kind(run, self._rounds, self._dispatcher, 0)
         self._cache = HeldSnapshots()
         self._stamps: object = None
-        self._has_news, self._thought_due = True, 0.0
+        self._has_changed, self._thought_due = True, 0.0
         self._has_planned = self._has_noted_start = self._are_all_placed = False
         self._untried: dict[int, tuple[float, int]] = {}
         """The active versions that are being tried: since when, and since how many games."""
@@ -120,8 +120,8 @@ class _Session:
         self._rounds.take_up(self._plans)
         while True:
             self._take_in()
-            while self._has_news or self._is_time_to_think():
-                self._has_news = False
+            while self._has_changed or self._is_time_to_think():
+                self._has_changed = False
                 self._think()
             self._dispatcher.least_urgency = URGENCY["first games"] * self._must_hold()
             self._dispatcher.hand_out()
@@ -137,13 +137,13 @@ class _Session:
         for bot, error in self._venue.prepared():
             if not (self._door and self._door.take(bot, error)):
                 self._trials.take(bot, error)
-            self._has_news = True
+            self._has_changed = True
         if self._door and self._door.go_on():
-            self._has_news = True
+            self._has_changed = True
         if (
             stamps := stamps_of(self._league.path / f for f in (LEAGUE_FILE, RULINGS_FILE))
         ) != self._stamps:
-            self._stamps, self._has_news = stamps, True
+            self._stamps, self._has_changed = stamps, True
             self._league.read_side_files()
 
     def _is_time_to_think(self) -> bool:
@@ -187,11 +187,11 @@ class _Session:
             league.save()
         if plan := planner.next_plan(self.seated, self._are_all_tried()):
             self._store(plan, bots)
-        self._has_news |= bool(plan) or before != len(self._rounds.all)
+        self._has_changed |= bool(plan) or before != len(self._rounds.all)
         if planner.are_all_placed and not self._are_all_placed:
             self._observer.tell(f"Every active version is placed, after {self._games_planned()}.")
         self._are_all_placed = planner.are_all_placed
-        is_resting = not (self._rounds.all or trials.are_under_way or self._has_news)
+        is_resting = not (self._rounds.all or trials.are_under_way or self._has_changed)
         if is_resting and self._door and self._door.is_idle:
             why = "All is settled" if len(self.seated) > 1 else "A game needs two bots"
             resting = "Resting until there is a new entry; Ctrl-C stops."
@@ -202,7 +202,7 @@ class _Session:
         if self._door is None:
             return not self._untried
         is_waiting = self._trials.are_under_way or not (self._has_planned or self._door.is_idle)
-        return not is_waiting or monotonic() > self._trials.last_news + _PATIENCE_SECONDS
+        return not is_waiting or monotonic() > self._trials.last_change + _PATIENCE_SECONDS
 
     def _must_hold(self) -> bool:
         """Quick bots would play hundreds of games while a new version is being started."""
@@ -231,7 +231,7 @@ class _Session:
     def _note(self, ended: Ended) -> None:
         round = self._rounds.note(ended)
         self._planner.note_results()
-        self._has_news = True
+        self._has_changed = True
         if self._door and isinstance(ended.result, UnitResult):
             for sitting, digest in zip(ended.unit.sittings_due, ended.result.digests, strict=True):
                 seating = sitting.seating(self._league.match.players)

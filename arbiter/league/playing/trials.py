@@ -29,7 +29,7 @@ class Trials:
         self._failed: dict[BotKey, float] = {}
         """Each with the time of its next trial; so is `_delayed`."""
         self._delayed: dict[BotKey, float] = {}
-        self.last_news = monotonic()
+        self.last_change = monotonic()
 
     def is_ready(self, bot: Bot) -> bool:
         return key_of(bot) in self._ready
@@ -73,7 +73,7 @@ class Trials:
     def _begin(self, bots: list[Bot]) -> None:
         league, around = self._league, surroundings(self._league)
         warn_of_open_seal(league.match.sealed, bots, self._warn)
-        self.last_news = monotonic()
+        self.last_change = monotonic()
         for bot in bots:
             self._trying.add(key_of(bot))
             try:
@@ -89,7 +89,7 @@ class Trials:
     def take(self, bot: Bot, error: ArbiterError | None) -> None:
         """The result of a trial."""
         self._trying.discard(key := key_of(bot))
-        self.last_news = monotonic()
+        self.last_change = monotonic()
         if error is None:
             self._ready[key] = bot
             self._record(bot, None)

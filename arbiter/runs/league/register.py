@@ -97,6 +97,10 @@ class Register(SideFile, Participants):
     def terms_updates(self) -> Sequence[TermsUpdate]:
         return self.updates
 
+    def times_received(self) -> Mapping[str, datetime | None]:
+        sent = reversed(self.in_order_of_receipt())
+        return {f"{each.entrant}@{each.version}": each.received for each in sent if each.version}
+
     def roll_at(self, match: Match, time: datetime | None) -> Roll:
         active, lasts = self._last_activations(time), self.last_entries(time)
         roll = Roll([], {})

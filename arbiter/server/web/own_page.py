@@ -35,13 +35,13 @@ def entrant_state(visit: Visit, entrant: str) -> object:
         for each in desk.uploads.submissions_of(entrant)[-_SUBMISSIONS_SHOWN:]
     ]
     practices = [(each["id"], each["state"]) for each in desk.practices.latest_of(entrant)]
-    news = [each["rowid"] for each in desk.database.latest("announcements", 1)]
+    announced = [each["rowid"] for each in desk.database.latest("announcements", 1)]
     facts = (
         state.deadline_of(entrant),
         state.why_barred(entrant),
         state.register.not_seated.get(active.name if active else ""),
     )
-    return public, games, waiting, practices, news, facts
+    return public, games, waiting, practices, announced, facts
 
 
 def entrant_values(visit: Visit, entrant: str) -> dict[str, Any]:
