@@ -17,8 +17,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from statistics import mean
+from statistics import linear_regression, mean
+from typing import Any
 
+from arbiter.stats.constants import Z_95
+from benchmarks.best_placing import least_games
 from benchmarks.speed import ARBITER, HERE
 
 GIVE_UP_SECONDS = 75
@@ -135,20 +138,33 @@ def flood(league: League, command: str) -> str:
     return f"{1000 * processor / games:.1f} ms a game"
 
 
-def place(league: League, seed: int, settings: dict[str, str]) -> tuple[int, float]:
-    """All games, and those of one new version, until the standings show all six to ±50 Elo."""
+def place(league: League, seed: int, settings: dict[str, str]) -> tuple[int, float, float]:
+    """Until all six are shown to ±50 Elo: all games, those of one, and the fewest possible."""
+    errors = [bot * 7 % 16 * 2 for bot in range(16)]
     for bot in range(16):
-        league.write(f"in/b{bot}", f"./erratic_bot {bot * 7 % 16 * 2}")
+        league.write(f"in/b{bot}", f"./erratic_bot {errors[bot]}")
     league.found(seed, **settings)
     before = league.play(60)[0]
     for bot in range(6):
-        league.write(f"in/b{bot}", f"./erratic_bot {bot * 7 % 16 * 2 + 1}", version=2)
+        league.write(f"in/b{bot}", f"./erratic_bot {errors[bot] + 1}", version=2)
     while True:
         league.play(30)
         results = json.loads(league.do("standings", "L", "--format", "json"))
         new = [row for row in results["standings"] if row["version"] == 2]
         if max(row["rating_ci"][1] - row["rating"] for row in new) <= PLACED_ELO:
-            return results["games"] - before, mean(row["games"] for row in new)
+            break
+    # A bot's true rating is taken to fall evenly with its share of random moves.
+    rows = sorted(results["standings"], key=lambda row: int(row["name"][1:].partition("@")[0]))
+    slope = linear_regression(errors, [row["rating"] for row in rows]).slope
+    zero, worth = int(settings["anchor"][1:]) if settings else None, mean(map(worth_of_a_game, new))
+    least = least_games([slope * each for each in errors], 6, before, zero, PLACED_ELO, worth)
+    return results["games"] - before, mean(row["games"] for row in new), least
+
+
+def worth_of_a_game(row: dict[str, Any]) -> float:
+    """In independent games, by the width of the interval of the win rate."""
+    rate, (low, high) = row["win_rate"], row["win_rate_ci"]
+    return rate * (1 - rate) * (2 * Z_95 / (high - low)) ** 2 / row["games"]
 
 
 def measures(part: str, arbiter: str, programs: Path) -> Iterator[tuple[str, str]]:
@@ -166,10 +182,13 @@ def measures(part: str, arbiter: str, programs: Path) -> Iterator[tuple[str, str
     for name, keys in (
         {"": {}, ", with an anchor": {"anchor": "b15"}}.items() if part == "place" else ()
     ):
-        games, own = map(
+        games, own, least = map(
             mean, zip(*(place(league(), seed, keys) for seed in range(3)), strict=True)
         )
-        yield f"6 of 16 resubmit{name}", f"{games:,.0f} games, {own:.0f} of each"
+        yield (
+            f"6 of 16 resubmit{name}",
+            f"{games:,.0f} games, {own:.0f} of each; at best {least:,.0f}",
+        )
 
 
 def main() -> None:
