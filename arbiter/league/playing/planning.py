@@ -68,7 +68,9 @@ def placing_round(
     new.sort(key=lambda each: (each.rating, each.bot))
     seats = field.sides * max(_NEWCOMERS_SEATS, len(new) / len(contenders))
     groups, start = [], 0
-    for size in even_parts(len(new), -(-len(new) // _NEWCOMERS_A_GROUP)):
+    # If there are known bots enough, a group is too small to fill a table alone.
+    most = field.sides - 1 if len(known) >= len(new) else _NEWCOMERS_A_GROUP
+    for size in even_parts(len(new), -(-len(new) // most)):
         own, start = new[start : start + size], start + size
         others = [each for each in contenders if each not in own and each not in known]
         shares = _placing_shares(own, _nearest(known, own), others, seats, field.sides, anchor)
