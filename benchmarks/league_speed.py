@@ -145,7 +145,10 @@ class Season:
 
         def has_a_game() -> bool:
             new = set(os.listdir(transcripts)) - old
-            return any(b"\n# end " in (transcripts / name).read_bytes() for name in new)
+            try:
+                return any(b"\n# end " in (transcripts / name).read_bytes() for name in new)
+            except FileNotFoundError:  # it is finished, and was gzipped just now
+                return True
 
         try:
             if has_new_version:
@@ -194,7 +197,8 @@ def report(season: Season, repeats: int) -> list[str]:
     print("| measure | wall time | processor time | memory | goal |")
     for name, (goal, _) in measures.items():
         wall, processor, memory = map(median, zip(*(turn[name] for turn in turns), strict=True))
-        print(f"| {name} | {wall:.1f} s | {processor:.1f} s | {memory:.0f} MB | {goal} s |")
+        wanted = f"{goal} s" if goal < math.inf else "none"
+        print(f"| {name} | {wall:.1f} s | {processor:.1f} s | {memory:.0f} MB | {wanted} |")
         misses += [name] * (wall >= goal)
     return misses
 
