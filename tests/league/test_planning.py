@@ -3,22 +3,14 @@
 from collections import Counter
 from dataclasses import replace
 
-import numpy as np
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arbiter.league.playing.contenders import (
-    Contender,
-    Knowledge,
-    with_time_shared,
-    with_turns_taken,
-)
+from arbiter.league.playing.contenders import Contender, with_time_shared, with_turns_taken
 from arbiter.league.playing.planning import first_games, general_round, placing_round
 from arbiter.match.model import Match
 from arbiter.rules.options import make_rules
 from arbiter.schedule.tables import Field, Table
-from arbiter.stats.estimates import Estimate, Estimates
 from tests.support import builtin
 
 FIELD = Field(100, 4, 100, True, "seed")
@@ -84,28 +76,3 @@ def test_a_bot_that_uses_the_whole_clock_gets_a_part_of_the_time():
     games = games_in(general_round(FIELD, limited, 1000))
     time = sum(seconds[bot] * own for bot, own in games.items())
     assert 0.1 < 40 * games[7] / time < 0.4
-
-
-def test_in_a_young_league_those_who_resubmit_are_placed_first():
-    older = [Contender(bot, 70, 180, margin=90) for bot in range(10)]
-    again = [Contender(bot, 130, 120, margin=65, is_resubmitted=True) for bot in range(10, 16)]
-    games = games_in(placing_round(FIELD, older + again, 1000, anchor=9))
-    assert 0.5 < sum(games[each.bot] for each in again) / games.total() < 0.65
-    assert games.most_common(1)[0][0] == 9
-    assert (
-        placing_round(FIELD, older + [replace(e, is_resubmitted=False) for e in again], 9) is None
-    )
-
-
-@pytest.mark.parametrize(("anchors_games", "is_placed"), [(100, False), (1000, True)])
-def test_a_new_version_is_measured_from_an_anchor_while_that_has_few_games(
-    anchors_games, is_placed
-):
-    margins = np.array([80.0, 30, 30, 30])
-    games = [anchors_games, 600, 600, 600]
-    bots = [
-        Estimate(n, n / 4, 0.25, (0, 1), 0, (-m, m)) for n, m in zip(games, margins, strict=True)
-    ]
-    knowledge = Knowledge(Estimates(bots, np.diag((margins / 1.96) ** 2)), None)
-    *_, first, again = knowledge.contenders(range(4), Counter(dict(enumerate(games))), {3: 9}, 0)
-    assert first.is_placed and again.is_placed == is_placed

@@ -8,7 +8,7 @@ from statistics import median
 from arbiter.formats.adaptive import CAUTION
 from arbiter.match.model import Match
 from arbiter.runs.counted import Scope
-from arbiter.runs.league.placing import CLOSE_ENOUGH_ELO, PLACED_GAMES, is_settled, newcomers
+from arbiter.runs.league.placing import CLOSE_ENOUGH_ELO, is_settled, newcomers
 from arbiter.runs.run import Run
 from arbiter.runs.summary import Summary
 from arbiter.schedule.tables import Table
@@ -41,8 +41,6 @@ class Contender:
     """How much another game would help to settle its place."""
     most_share: float = 1.0
     """Of the tables. It is lower for one that would crowd out the others."""
-    is_resubmitted: bool = False
-    """Whether an earlier version has played. Its author waits to hear which is better."""
 
 
 class Knowledge:
@@ -61,11 +59,7 @@ class Knowledge:
         return are_known and is_settled(self._ratings, bots, self._top)
 
     def contenders(
-        self,
-        bots: Sequence[int],
-        scheduled: Counter[int],
-        earlier: dict[int, int],
-        anchor: int | None = None,
+        self, bots: Sequence[int], scheduled: Counter[int], earlier: dict[int, int]
     ) -> list[Contender]:
         """`earlier` has, for a bot, the last version before it that was given games."""
         known = [bot for bot in bots if bot < len(self._ratings.bots)]
@@ -77,11 +71,7 @@ class Knowledge:
             both.of_only(list(range(len(known)))),
             dict(zip(known + hints, both.bots, strict=True)),
         )
-        rough = {known[at]: own.bots[at] for at in newcomers(own)}
-        if anchor in known and 0 < estimates[anchor].games < PLACED_GAMES:
-            # An author goes by the standings, where a rough anchor widens every interval.
-            shown = own.measured_from([bot == anchor for bot in known])
-            rough |= {known[at]: shown.bots[at] for at in newcomers(shown) if known[at] in earlier}
+        rough = {known[at] for at in newcomers(own)}
         doubt = doubts(own, self._top, CAUTION, CLOSE_ENOUGH_ELO) if known else []
         doubt_of = dict(zip(known, doubt, strict=True))
 
@@ -93,14 +83,11 @@ class Knowledge:
             return Contender(
                 bot,
                 games,
-                0
-                if is_placed
-                else max(0, _games_to_place(rough.get(bot)) - max(0, games - played)),
+                0 if is_placed else max(0, _games_to_place(estimate) - max(0, games - played)),
                 is_placed,
                 round(guide.rating) if guide and guide.games else 0,
                 round(estimate.margin) if estimate and played else Contender.margin,
                 doubt_of.get(bot, 0),
-                is_resubmitted=bot in earlier,
             )
 
         return list(map(contender, bots))

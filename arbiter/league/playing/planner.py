@@ -105,7 +105,7 @@ class Planner(ABC):
             own = match.bots_named(match.bots[bot].plain_name)
             if played := [each for each in own if each < bot and scheduled[each]]:
                 earlier[bot] = max(played, key=lambda each: (scheduled[each] >= 50, each))
-        contenders = self._knowledge.contenders(seated, scheduled, earlier, self._anchor())
+        contenders = self._knowledge.contenders(seated, scheduled, earlier)
         return with_turns_taken(contenders, match, self._folder.tables)
 
     def _anchor(self) -> int | None:

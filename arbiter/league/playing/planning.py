@@ -2,7 +2,7 @@
 
 - *First games*: a board or two for each version that has none, so that its pages soon show some.
 - *Placing*: newcomers, whose ratings are still rough, meet known bots of about their strength.
-  They hold a little over half of the seats; with more, they would mostly meet each other.
+  They hold half of the seats, or else they would only be measured against each other.
 - *General*: everybody, by how much their games would help.
 """
 
@@ -20,8 +20,7 @@ MOST_FIRST_TABLES = 10  # so that no job plays many games before each newcomer h
 
 _GAMES_A_BOT = 100  # at most, in a general round
 _FIRST_GAMES, _LEAST_GAMES = 160, 20  # for a newcomer: in its first placing round, and in any
-_NEWCOMERS_A_GROUP, _NEWCOMERS_SEATS = 8, 0.58
-_ANCHORS_WEIGHT = 3  # against all other opponents together
+_NEWCOMERS_A_GROUP = 8
 
 
 def first_games(field: Field, contenders: Sequence[Contender], most_boards: int) -> RoundPlan:
@@ -49,8 +48,7 @@ def placing_round(
     waiting: Container[int] = (),
 ) -> RoundPlan | None:
     """None if no newcomer is behind the others. Those in `waiting` have results still to come."""
-    older = [e for e in contenders if e.is_placed or not e.is_resubmitted] or contenders
-    most_played = sorted(each.games for each in older)[-field.sides :]
+    most_played = sorted(each.games for each in contenders)[-field.sides :]
     enough = max(_LEAST_GAMES, most_played[0 if len(contenders) > field.sides else -1] / 2)
     known = [each for each in contenders if each.is_placed or each.games >= enough]
     are_most_placed = 2 * sum(each.is_placed for each in contenders) > len(contenders)
@@ -58,7 +56,7 @@ def placing_round(
         each
         for each in contenders
         if each.need >= _LEAST_GAMES and each.most_share == 1 and each.bot not in waiting
-        if each.games < enough or are_most_placed or each not in older
+        if each.games < enough or are_most_placed
     ]
     if not new or not (known := [each for each in known if each not in new]):
         return None
@@ -66,11 +64,9 @@ def placing_round(
         boards = _boards_for(min(map(_games_next, new)), field, most_boards)
         return _joined([_group(dict.fromkeys(contenders, 1.0), boards)], "placing")
     new.sort(key=lambda each: (each.rating, each.bot))
-    seats = field.sides * max(_NEWCOMERS_SEATS, len(new) / len(contenders))
+    seats = field.sides * max(0.5, len(new) / len(contenders))
     groups, start = [], 0
-    # If there are known bots enough, a group is too small to fill a table alone.
-    most = field.sides - 1 if len(known) >= len(new) else _NEWCOMERS_A_GROUP
-    for size in even_parts(len(new), -(-len(new) // most)):
+    for size in even_parts(len(new), -(-len(new) // _NEWCOMERS_A_GROUP)):
         own, start = new[start : start + size], start + size
         others = [each for each in contenders if each not in own and each not in known]
         shares = _placing_shares(own, _nearest(known, own), others, seats, field.sides, anchor)
@@ -98,7 +94,7 @@ def _placing_shares(
     spare = [each for each in (*known, *others) if each not in opponents]
     opponents += spare[: max(0, sides - len(new) - len(opponents))]
     seats = min(len(new), max(seats, sides - len(opponents)))
-    weights = [_ANCHORS_WEIGHT * len(opponents) if each in favoured else 1 for each in opponents]
+    weights = [len(opponents) - 1 or 1 if each in favoured else 1 for each in opponents]
     shares = dict(zip(new, shares_of_tables([each.need for each in new], seats), strict=True))
     return shares | dict(zip(opponents, shares_of_tables(weights, sides - seats), strict=True))
 
