@@ -25,7 +25,7 @@ from benchmarks.best_placing import least_games
 from benchmarks.speed import ARBITER, HERE
 
 GIVE_UP_SECONDS = 75
-PLACED_ELO = 50
+PLACED_ELO, PLACING_LEAGUES = 50, 6
 HANGS = "read -r word; echo ready; sleep 1000"
 FLOODS = {
     "none": "exec ./erratic_bot 30",
@@ -148,7 +148,7 @@ def place(league: League, seed: int, settings: dict[str, str]) -> tuple[int, flo
     for bot in range(6):
         league.write(f"in/b{bot}", f"./erratic_bot {errors[bot] + 1}", version=2)
     while True:
-        league.play(30)
+        league.play(15)
         results = json.loads(league.do("standings", "L", "--format", "json"))
         new = [row for row in results["standings"] if row["version"] == 2]
         if max(row["rating_ci"][1] - row["rating"] for row in new) <= PLACED_ELO:
@@ -183,7 +183,8 @@ def measures(part: str, arbiter: str, programs: Path) -> Iterator[tuple[str, str
         {"": {}, ", with an anchor": {"anchor": "b15"}}.items() if part == "place" else ()
     ):
         games, own, least = map(
-            mean, zip(*(place(league(), seed, keys) for seed in range(3)), strict=True)
+            mean,
+            zip(*(place(league(), seed, keys) for seed in range(PLACING_LEAGUES)), strict=True),
         )
         yield (
             f"6 of 16 resubmit{name}",

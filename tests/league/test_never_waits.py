@@ -240,8 +240,7 @@ def test_those_who_resubmit_meet_known_bots(club):
         club.write(f"inbox/t{n}", remark="again")
     assert "Every active version is placed" in club.do("play", "--games", 60).stdout
     new = Counter(sum("@2" in bot for bot in labels(game)) for game in export(club.league)[before:])
-    assert 0.4 < sum(seats * games for seats, games in new.items()) / (4 * new.total()) < 0.6
-    assert new[4] < 0.05 * new.total()
+    assert new[3] > 0.8 * new.total() and not new[4]
 
 
 def test_a_disqualification_in_mid_play_may_take_all_of_a_bots_games(club):

@@ -3,17 +3,36 @@
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arbiter.league.playing.contenders import Contender, with_time_shared, with_turns_taken
+from arbiter.league.playing.contenders import (
+    Contender,
+    Knowledge,
+    with_time_shared,
+    with_turns_taken,
+)
 from arbiter.league.playing.planning import first_games, general_round, placing_round
 from arbiter.match.model import Match
 from arbiter.rules.options import make_rules
 from arbiter.schedule.tables import Field, Table
+from arbiter.stats.estimates import Estimate, Estimates
 from tests.support import builtin
 
 FIELD = Field(100, 4, 100, True, "seed")
+TRAITS = st.fixed_dictionaries(
+    {},
+    optional={
+        "rating": st.sampled_from([-1500, 80, 1500]),
+        "most_share": st.just(0.1),
+        "is_resubmitted": st.just(True),
+        "shown_margin": st.just(49.5),
+        "margin": st.sampled_from([0.1, 45]),
+        "worth": st.sampled_from([0.1, 500]),
+    },
+)
 
 
 def placed(bot, rating=0):
@@ -25,15 +44,23 @@ def games_in(plan, field=FIELD):
     return Counter(bot for table in tables for bot in table.lineup for _ in range(table.games))
 
 
+@pytest.mark.filterwarnings("error")
 @given(
     st.integers(2, 7),
     st.lists(st.sampled_from([0, 8, 60, 500]), min_size=2, max_size=45),
     st.booleans(),
+    st.integers(-1, 3),
+    st.data(),
 )
-def test_every_plan_fills_its_tables_and_seats_nobody_twice_if_it_can(sides, games, duplicate):
+def test_every_plan_fills_its_tables_and_seats_nobody_twice_if_it_can(
+    sides, games, duplicate, anchor, data
+):
     field = Field(len(games), sides, 100, duplicate, "seed")
     bots = [placed(b) if n > 99 else Contender(b, n, 250 - n) for b, n in enumerate(games)]
-    plans = [general_round(field, bots, 30), placing_round(field, bots, 30, anchor=0)]
+    bots = [
+        replace(each, **data.draw(TRAITS), part_of_zero=float(each.bot == anchor)) for each in bots
+    ]
+    plans = [general_round(field, bots, 30), placing_round(field, bots, 30)]
     plans += [first_games(field, bots, 30)] if 0 in games else []
     for plan in filter(None, plans):
         tables = plan.tables(field, [])
@@ -44,10 +71,94 @@ def test_every_plan_fills_its_tables_and_seats_nobody_twice_if_it_can(sides, gam
     )
 
 
-def test_a_newcomer_meets_bots_of_about_its_predecessors_strength():
+@pytest.mark.parametrize("is_anchor", [False, True])
+def test_a_newcomer_meets_bots_of_about_its_predecessors_strength(is_anchor):
     field = [placed(bot, 10 * bot) for bot in range(99)]
-    plan = placing_round(FIELD, [*field, Contender(99, 8, 242, rating=200)], 1000)
-    assert set(plan.bots) == {*range(17, 24), 99} and 150 < games_in(plan)[99] <= 160
+    newcomer = Contender(99, 8, 242, rating=200, part_of_zero=float(is_anchor))
+    games = games_in(placing_round(FIELD, [*field, newcomer], 1000))
+    assert set(games) == {*range(17, 24), 99} and 150 < games[99] <= 160
+    assert all(40 < games[bot] < 100 for bot in range(17, 24))
+
+
+def young_league(ratings=(0,) * 6, anchor=None):
+    """Ten bots with a week's games, and new versions that have had their first games."""
+    older = [Contender(bot, 60, 190, rating=40 * bot - 180, margin=100) for bot in range(10)]
+    again = [
+        Contender(bot, 8, 242, rating=rating, margin=300, is_resubmitted=True)
+        for bot, rating in enumerate(ratings, 10)
+    ]
+    return [replace(each, part_of_zero=float(each.bot == anchor)) for each in older + again]
+
+
+def lineups_in(plan):
+    return [table.lineup for table in plan.tables(FIELD, []) for _ in range(table.boards)]
+
+
+def test_in_a_young_league_those_who_resubmit_are_placed_first():
+    half_placed = [
+        replace(each, games=110, need=140, margin=70) if each.is_resubmitted else each
+        for each in young_league()
+    ]
+    lineups = lineups_in(placing_round(FIELD, half_placed, 1000))
+    assert all(min(lineup) < 10 <= max(lineup) for lineup in lineups)
+    assert placing_round(FIELD, [replace(e, is_resubmitted=False) for e in half_placed], 9) is None
+
+
+def test_a_rough_anchor_sits_at_most_tables():
+    plan = placing_round(FIELD, young_league(anchor=4), 1000)
+    assert games_in(plan)[4] > 0.7 * plan.all_boards * FIELD.rotations
+
+
+def test_weak_newcomers_meet_each_other_more_than_strong_ones():
+    lineups = lineups_in(placing_round(FIELD, young_league([-150] * 3 + [150] * 3), 1000))
+    with_the_weakest = Counter(bot for lineup in lineups if 10 in lineup for bot in lineup)
+    assert with_the_weakest[11] > 3 * with_the_weakest[15]
+
+
+def test_a_newcomer_that_never_wins_does_not_take_the_games_of_the_others():
+    *field, last = young_league()
+    hopeless = replace(last, games=300, rating=-700, margin=400)
+    games = games_in(placing_round(FIELD, [*field, hopeless], 30))
+    assert min(games[bot] for bot in range(10, 15)) >= 40
+
+
+def test_a_round_ends_when_its_newcomers_should_be_placed():
+    def games_for(margin, worth):
+        newcomer = Contender(20, 200, 50, margin=margin, worth=worth)
+        return games_in(placing_round(FIELD, [*map(placed, range(20)), newcomer], 1000))[20]
+
+    # To be known to 47 Elo takes 280 fresh games, and 55 Elo is what 204 give.
+    assert 76 <= games_for(55, 1) <= 90 and 38 <= games_for(55, 2) <= 48
+    assert games_for(50, 10) == 20
+
+
+@pytest.mark.parametrize(("anchors_margin", "plays_on"), [(15, False), (35, True), (80, False)])
+def test_a_placed_version_plays_on_if_that_can_narrow_what_the_standings_show(
+    anchors_margin, plays_on
+):
+    margins, games = np.array([anchors_margin, *[10] * 8, 45]), [*[2000] * 9, 300]
+    bots = [Estimate(n, n / 4, 0.25, (0, 1), 0, (0, 0), n) for n in games]
+    knowledge = Knowledge(Estimates(bots, np.diag((margins / 1.96) ** 2)), None)
+    contenders = knowledge.contenders(range(10), Counter(dict(enumerate(games))), {}, anchor=0)
+    assert all(each.is_placed for each in contenders)
+    assert bool(placing_round(FIELD, contenders, 1000)) == plays_on
+
+
+@pytest.mark.parametrize(("margin", "most_share"), [(100, 0.85), (20, 0.5)])
+def test_at_two_sides_a_newcomer_does_not_meet_the_anchor_alone(margin, most_share):
+    *older, newcomer = young_league([0], anchor=4)
+    field, older = replace(FIELD, sides=2), [replace(each, margin=margin) for each in older]
+    games = games_in(placing_round(field, [*older, newcomer], 1000), field)
+    assert len(games) == 4 and games[4] < most_share * games[10]
+
+
+def test_a_newcomer_sits_after_each_opponent_equally_often():
+    field = [*map(placed, range(7)), Contender(7, 8, 242)]
+    places = Counter(
+        (lineup.index(7) - lineup.index(min(lineup))) % 4
+        for lineup in lineups_in(placing_round(FIELD, field, 1000))
+    )
+    assert len(places) == 3 and max(places.values()) - min(places.values()) <= 1
 
 
 def test_one_who_uploads_all_day_gets_no_more_rounds_of_their_own():

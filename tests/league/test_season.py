@@ -156,7 +156,8 @@ def test_report_and_watch_agree_with_the_export(season, tmp_path):
             for number, _, _, lineup, places, *_ in data["games"]
         ] == [(game["game"], labels(game), game["places"]) for game in season.counted]
         table = front.partition('id="standings"')[2].partition('id="head-to-head"')[0]
-        assert sorted(CURRENT, key=table.index) == list(season.rows)
+        active = [name for name in season.rows if name != "leaver@1"]
+        assert sorted(CURRENT, key=table.index) == [*active, "leaver@1"]  # the retired come last
         assert "alice@1" not in table and "cheat" not in table and "It read its rival" in front
 
 

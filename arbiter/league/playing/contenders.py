@@ -3,20 +3,23 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from math import sqrt
 from statistics import median
 
 from arbiter.formats.adaptive import CAUTION
 from arbiter.match.model import Match
 from arbiter.runs.counted import Scope
-from arbiter.runs.league.placing import CLOSE_ENOUGH_ELO, is_settled, newcomers
+from arbiter.runs.league.placing import CLOSE_ENOUGH_ELO, is_rough, is_settled, newcomers
 from arbiter.runs.run import Run
 from arbiter.runs.summary import Summary
 from arbiter.schedule.tables import Table
+from arbiter.stats.constants import PRIOR, Z_95
 from arbiter.stats.doubt import doubts
 from arbiter.stats.estimates import Estimate, Ratings
 from arbiter.stats.fitting import fit
 
-_AIM_ELO = 47  # so that a round which is meant to place a newcomer seldom falls just short
+AIM_ELO = 47  # so that a round which is meant to place a newcomer seldom falls just short
+
 _USUAL_GAMES = 250  # to be placed
 _TELLING_GAMES = 50  # from these on, a version's own rating and interval are a guide
 _LEAST_GAMES = 20
@@ -36,11 +39,25 @@ class Contender:
     is_placed: bool = False
     rating: float = 0.0
     """A guess, only for choosing its opponents. At first it is that of the version before."""
-    margin: float = 1000.0
+    margin: float = Z_95 * PRIOR
+    """As it should be once its scheduled games are played."""
     doubt: float = 0.0
     """How much another game would help to settle its place."""
     most_share: float = 1.0
     """Of the tables. It is lower for one that would crowd out the others."""
+    is_resubmitted: bool = False
+    """Whether an earlier version has played. Its author waits to hear which is better."""
+    shown_margin: float = 0.0
+    """As `margin`, but from the zero of the standings."""
+    part_of_zero: float = 0.0
+    """The weight of its rating in that zero."""
+    worth: float = 1.0
+    """Of one of its games, in games with fresh deals."""
+
+    @property
+    def looks_rough(self) -> bool:
+        """One that is placed may still do so, since a rough zero widens every interval."""
+        return is_rough(self.games, margin_to_narrow(self.margin, self.shown_margin))
 
 
 class Knowledge:
@@ -59,7 +76,11 @@ class Knowledge:
         return are_known and is_settled(self._ratings, bots, self._top)
 
     def contenders(
-        self, bots: Sequence[int], scheduled: Counter[int], earlier: dict[int, int]
+        self,
+        bots: Sequence[int],
+        scheduled: Counter[int],
+        earlier: dict[int, int],
+        anchor: int | None = None,
     ) -> list[Contender]:
         """`earlier` has, for a bot, the last version before it that was given games."""
         known = [bot for bot in bots if bot < len(self._ratings.bots)]
@@ -74,20 +95,31 @@ class Knowledge:
         rough = {known[at] for at in newcomers(own)}
         doubt = doubts(own, self._top, CAUTION, CLOSE_ENOUGH_ELO) if known else []
         doubt_of = dict(zip(known, doubt, strict=True))
+        zero = {bot for bot in known if estimates[bot].games}
+        zero = zero & {anchor} or zero
+        shown = dict(
+            zip(known, own.measured_from([bot in zero for bot in known]).bots, strict=True)
+        )
 
         def contender(bot: int) -> Contender:
             estimate, hint = estimates.get(bot), estimates.get(earlier.get(bot, -1))
             played = estimate.games if estimate else 0
             is_placed, games = bot in estimates and bot not in rough, scheduled[bot]
             guide = hint if hint and played < _TELLING_GAMES else estimate
+            margin = estimate.margin if estimate and played else Contender.margin
+            shrinking = sqrt(max(1, played) / max(1, played, games))
             return Contender(
                 bot,
                 games,
                 0 if is_placed else max(0, _games_to_place(estimate) - max(0, games - played)),
                 is_placed,
                 round(guide.rating) if guide and guide.games else 0,
-                round(estimate.margin) if estimate and played else Contender.margin,
+                round(shrinking * margin, 1),
                 doubt_of.get(bot, 0),
+                is_resubmitted=bot in earlier,
+                shown_margin=round(shrinking * shown[bot].margin, 1) if played else 0,
+                part_of_zero=1 / len(zero) if bot in zero else 0,
+                worth=round(estimate.fresh_games / played, 2) if estimate and played else 1,
             )
 
         return list(map(contender, bots))
@@ -103,11 +135,16 @@ class Knowledge:
         return {bot: total / games[bot] for bot, total in seconds.items()}
 
 
+def margin_to_narrow(own: float, shown: float) -> float:
+    """The one in the standings, unless most of it comes from their zero. Games can't mend that."""
+    return shown if own < shown < sqrt(2) * own else own
+
+
 def _games_to_place(estimate: Estimate | None) -> float:
     """Four times the games halve an interval."""
     if estimate is None or estimate.games < _TELLING_GAMES:
         return _USUAL_GAMES - (estimate.games if estimate else 0)
-    more = estimate.games * ((round(estimate.margin, 2) / _AIM_ELO) ** 2 - 1)
+    more = estimate.games * ((round(estimate.margin, 2) / AIM_ELO) ** 2 - 1)
     return min(max(_LEAST_GAMES, more), _USUAL_GAMES)
 
 

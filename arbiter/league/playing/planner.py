@@ -105,12 +105,9 @@ class Planner(ABC):
             own = match.bots_named(match.bots[bot].plain_name)
             if played := [each for each in own if each < bot and scheduled[each]]:
                 earlier[bot] = max(played, key=lambda each: (scheduled[each] >= 50, each))
-        contenders = self._knowledge.contenders(seated, scheduled, earlier)
+        anchor = min(match.bots_named(match.anchor)) if match.anchor else None
+        contenders = self._knowledge.contenders(seated, scheduled, earlier, anchor)
         return with_turns_taken(contenders, match, self._folder.tables)
-
-    def _anchor(self) -> int | None:
-        match = self._run.match
-        return min(match.bots_named(match.anchor)) if match.anchor else None
 
 
 class BudgetPlanner(Planner):
@@ -150,7 +147,7 @@ class BudgetPlanner(Planner):
                 return None
             self._tables_needed = len(self._folder.tables)  # only all results can end the play
         contenders = self._contenders(seated, scheduled)
-        placing = placing_round(field, contenders, boards, self._anchor())
+        placing = placing_round(field, contenders, boards)
         return placing or general_round(field, contenders, boards)
 
 
@@ -183,9 +180,7 @@ class EndlessPlanner(Planner):
         waiting = {bot for each in urgent for bot in each.bots}
         waiting -= {each.bot for each in contenders if each.is_placed}
         is_queued = any(self._dispatcher.is_waiting(e.units) for e in self._open.of_kind("placing"))
-        if not is_queued and (
-            plan := placing_round(field, contenders, boards, self._anchor(), waiting)
-        ):
+        if not is_queued and (plan := placing_round(field, contenders, boards, waiting)):
             return plan
         others = [each for each in contenders if each.bot not in waiting]
         if not is_idle or len(others) < 2 or (self.may_rest and self._are_settled(others)):

@@ -1,8 +1,8 @@
 """Choosing who plays a round of a league, and for how long. There are three kinds of round.
 
 - *First games*: a board or two for each version that has none, so that its pages soon show some.
-- *Placing*: newcomers, whose ratings are still rough, meet known bots of about their strength.
-  They hold half of the seats, or else they would only be measured against each other.
+- *Placing*: newcomers, whose ratings are still rough, sit at the tables that tell most about them.
+  Each table has a known bot, or else they would only be measured against each other.
 - *General*: everybody, by how much their games would help.
 """
 
@@ -11,7 +11,7 @@ from collections.abc import Container, Sequence
 import msgspec
 
 from arbiter.league.playing.contenders import Contender
-from arbiter.runs.league.placing import PLACED_GAMES
+from arbiter.league.playing.narrowing import narrowing_tables
 from arbiter.runs.league.rounds import LEAST_SHARE, RoundKind, RoundPlan
 from arbiter.schedule.shares import shares_of_tables
 from arbiter.schedule.tables import Field, even_parts
@@ -19,7 +19,7 @@ from arbiter.schedule.tables import Field, even_parts
 MOST_FIRST_TABLES = 10  # so that no job plays many games before each newcomer has had one
 
 _GAMES_A_BOT = 100  # at most, in a general round
-_FIRST_GAMES, _LEAST_GAMES = 160, 20  # for a newcomer: in its first placing round, and in any
+_LEAST_GAMES = 20  # in any round
 _NEWCOMERS_A_GROUP = 8
 
 
@@ -41,62 +41,48 @@ def first_games(field: Field, contenders: Sequence[Contender], most_boards: int)
 
 
 def placing_round(
-    field: Field,
-    contenders: Sequence[Contender],
-    most_boards: int,
-    anchor: int | None = None,
-    waiting: Container[int] = (),
+    field: Field, contenders: Sequence[Contender], most_boards: int, waiting: Container[int] = ()
 ) -> RoundPlan | None:
     """None if no newcomer is behind the others. Those in `waiting` have results still to come."""
-    most_played = sorted(each.games for each in contenders)[-field.sides :]
+    older = [each for each in contenders if not each.is_resubmitted] or contenders
+    most_played = sorted(each.games for each in older)[-field.sides :]
     enough = max(_LEAST_GAMES, most_played[0 if len(contenders) > field.sides else -1] / 2)
-    known = [each for each in contenders if each.is_placed or each.games >= enough]
     are_most_placed = 2 * sum(each.is_placed for each in contenders) > len(contenders)
     new = [
         each
         for each in contenders
-        if each.need >= _LEAST_GAMES and each.most_share == 1 and each.bot not in waiting
-        if each.games < enough or are_most_placed
+        if each.looks_rough and each.most_share == 1 and each.bot not in waiting
+        if each.games < enough or are_most_placed or each.is_resubmitted
     ]
-    if not new or not (known := [each for each in known if each not in new]):
+    known = [e for e in contenders if e.is_placed or (e.games >= enough and e not in new)]
+    if not new or not known:
         return None
-    if len(contenders) <= field.sides:
-        boards = _boards_for(min(map(_games_next, new)), field, most_boards)
-        return _joined([_group(dict.fromkeys(contenders, 1.0), boards)], "placing")
     new.sort(key=lambda each: (each.rating, each.bot))
-    seats = field.sides * max(0.5, len(new) / len(contenders))
-    groups, start = [], 0
+    # If the known bots are few, one of them at each table would be far more than their share.
+    needed = set(known if len(known) * field.sides >= len(contenders) else contenders)
+    groups, start = list[RoundPlan](), 0
     for size in even_parts(len(new), -(-len(new) // _NEWCOMERS_A_GROUP)):
         own, start = new[start : start + size], start + size
-        others = [each for each in contenders if each not in own and each not in known]
-        shares = _placing_shares(own, _nearest(known, own), others, seats, field.sides, anchor)
-        games = min(_games_next(each) / shares[each] for each in own)
-        groups.append(
-            _group(shares, _boards_for(games, field, max(1, most_boards * size // len(new))))
-        )
+        most = max(1, most_boards * size // len(new))
+        boards = range(_boards_for(_LEAST_GAMES, field, most), most + 1)
+        opponents = _opponents(own, known, contenders, field.sides)
+        tables = narrowing_tables(field, own, opponents, needed, boards)
+        groups += (_group(dict.fromkeys(table, 1.0), length) for table, length in tables.items())
     return _joined(groups, "placing")
 
 
-def _placing_shares(
-    new: list[Contender],
-    known: list[Contender],
-    others: list[Contender],
-    seats: float,
-    sides: int,
-    anchor: int | None,
-) -> dict[Contender, float]:
-    """`known` has the best opponents first. `others` only fill a table that would be short."""
-    quick = [each for each in known if each.most_share == 1] or known
-    opponents = quick[: 2 * (sides - 1) + len(new)]
-    # All ratings are shown as gaps to the anchor, so none is narrower than the anchor's own.
-    favoured = [each for each in quick if each.bot == anchor and each.games < PLACED_GAMES]
-    opponents = list(dict.fromkeys([*opponents, *favoured]))
-    spare = [each for each in (*known, *others) if each not in opponents]
-    opponents += spare[: max(0, sides - len(new) - len(opponents))]
-    seats = min(len(new), max(seats, sides - len(opponents)))
-    weights = [len(opponents) - 1 or 1 if each in favoured else 1 for each in opponents]
-    shares = dict(zip(new, shares_of_tables([each.need for each in new], seats), strict=True))
-    return shares | dict(zip(opponents, shares_of_tables(weights, sides - seats), strict=True))
+def _opponents(
+    new: list[Contender], known: list[Contender], contenders: Sequence[Contender], sides: int
+) -> list[Contender]:
+    """The nearest known bots and the anchor. Others only fill a table that would be short."""
+    near = _nearest([each for each in known if each not in new], new)
+    quick = [each for each in near if each.most_share == 1] or near[:1]
+    anchor = [each for each in contenders if each.part_of_zero == each.most_share == 1]
+    seated = dict.fromkeys([*new, *quick[: 2 * (sides - 1) + len(new)], *anchor])
+    for spare in (*near, *contenders):
+        if len(seated) < sides:
+            seated[spare] = None
+    return list(seated)[len(new) :]
 
 
 def general_round(field: Field, contenders: Sequence[Contender], most_boards: int) -> RoundPlan:
@@ -138,11 +124,6 @@ def _nearest(others: Sequence[Contender], new: Sequence[Contender]) -> list[Cont
     return sorted(
         others, key=lambda e: (e.most_share < 1, abs(e.rating - rating) + e.margin, e.bot)
     )
-
-
-def _games_next(newcomer: Contender) -> float:
-    """Its first results will tell how many it really needs."""
-    return max(_LEAST_GAMES, min(newcomer.need, max(_FIRST_GAMES, newcomer.games)))
 
 
 def _boards_for(games: float, field: Field, most_boards: int) -> int:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 CLOSE_ENOUGH_ELO = 25  # two equal bots would otherwise play for ever
 
 _PLACED_ELO = 49  # the standings have another zero, and should show at most 50
-PLACED_GAMES = 1000  # a bot that nearly always wins, or loses, would never get a narrow interval
+_PLACED_GAMES = 1000  # a bot that nearly always wins, or loses, would never get a narrow interval
 
 
 def among(estimates: "Ratings", bots: Sequence[int]) -> "Estimates":
@@ -23,12 +23,12 @@ def among(estimates: "Ratings", bots: Sequence[int]) -> "Estimates":
     return own.measured_from([bot.games for bot in own.bots])
 
 
+def is_rough(games: int, margin: float) -> bool:
+    return games < _PLACED_GAMES and (not games or round(margin, 2) > _PLACED_ELO)
+
+
 def newcomers(estimates: "Estimates") -> list[int]:
-    return [
-        index
-        for index, bot in enumerate(estimates.bots)
-        if bot.games < PLACED_GAMES and (not bot.games or round(bot.margin, 2) > _PLACED_ELO)
-    ]
+    return [index for index, bot in enumerate(estimates.bots) if is_rough(bot.games, bot.margin)]
 
 
 def is_settled(estimates: "Ratings", bots: Sequence[int], top: int | None) -> bool:

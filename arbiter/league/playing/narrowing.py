@@ -1,0 +1,99 @@
+"""Chooses the tables that will narrow some newcomers' intervals soonest.
+
+The rating model says how much a table will tell about each bot at it. So the tables are chosen one
+by one, each as if those before it had been played. A weak newcomer thus gets weak opponents, and a
+rough anchor gets many games. The forecast only chooses games, and never enters a rating.
+"""
+
+from collections import Counter
+from collections.abc import Container, Sequence
+
+import numpy as np
+
+from arbiter.league.playing.contenders import AIM_ELO, Contender, margin_to_narrow
+from arbiter.schedule.tables import Field
+from arbiter.stats.constants import ELO_PER_STRENGTH, Z_95
+from arbiter.stats.outcomes import Floats
+
+_FIRST_GAMES = 160  # at most; a newcomer's first results will tell how many it really needs
+_FINENESS = 32  # a choice adds this small a part to the boards so far, so long rounds take few
+_MARGIN_OF_ONE = Z_95 * ELO_PER_STRENGTH  # in Elo, of a strength whose variance is 1
+
+
+def narrowing_tables(
+    field: Field,
+    new: Sequence[Contender],
+    opponents: Sequence[Contender],
+    known: Container[Contender],
+    boards: range,
+) -> Counter[frozenset[Contender]]:
+    """How many boards each table gets. Their sum is in `boards`, and each has a `known` bot."""
+    bots, tables = [*new, *opponents], Counter[frozenset[Contender]]()
+    forecast, seats = _Forecast(new, opponents), min(field.sides, len(bots))
+    is_known, boards_of = [each in known for each in bots], np.zeros(len(bots))
+    most_boards = np.array([max(_FIRST_GAMES, each.games) for each in new]) / field.rotations
+    while (done := tables.total()) < boards[-1]:
+        lacks = forecast.lacks() * (boards_of[: len(new)] < most_boards)
+        if lacks.max() <= 0 and done >= boards[0]:
+            break
+        # An opponent counts for less the more it was met, since its style may suit a newcomer.
+        weights = 1 - boards_of / (done + 1) / (seats - 1)
+        weights[: len(new)] = 1
+        table = forecast.best_table(seats, lacks, weights, is_known)
+        length = min(1 + done // _FINENESS, boards[-1] - done)
+        forecast.play(table, length * field.rotations)
+        boards_of[table] += length
+        tables[frozenset(bots[at] for at in table)] += length
+    return tables
+
+
+class _Forecast:
+    """The covariance of the strengths: the newcomers', the opponents', and last the zero's."""
+
+    def __init__(self, new: Sequence[Contender], opponents: Sequence[Contender]) -> None:
+        bots, self._new = [*new, *opponents], slice(len(new))
+        is_anchor_new = any(each.part_of_zero == 1 for each in new)  # it has no gap to narrow
+        zero = [0 if is_anchor_new else each.part_of_zero for each in bots]
+        with_zero = np.vstack([np.eye(len(bots)), zero])
+        variances = [(each.margin / _MARGIN_OF_ONE) ** 2 for each in bots]
+        self._covariance = with_zero * variances @ with_zero.T
+        self._powers = np.exp(np.array([each.rating for each in bots]) / ELO_PER_STRENGTH)
+        self._worth = np.average([e.worth for e in new], weights=[e.games + 1 for e in new])
+
+    def lacks(self) -> Floats:
+        """For each newcomer, the missing part of the wanted precision. It can be below 0."""
+        variances = self._covariance.diagonal()[self._new], self._shown_variances()
+        margins = map(margin_to_narrow, *_MARGIN_OF_ONE * np.sqrt(variances))
+        return np.array([1 - (AIM_ELO / margin) ** 2 for margin in margins])
+
+    def best_table(
+        self, seats: int, lacks: Floats, weights: Floats, is_known: Sequence[bool]
+    ) -> list[int]:
+        """The newcomer that lacks most sits first. Each other seat goes to whoever helps most."""
+        with_gaps = self._covariance[:-1, self._new] - self._covariance[:-1, -1:]
+        attention = lacks.clip(0.01) ** 2 / self._shown_variances()
+        value, table = with_gaps * attention @ with_gaps.T, [int(lacks.argmax())]
+        while len(table) < seats:
+            chances = np.diag(self._powers)  # a row for each bot that could take the seat
+            chances[:, table] = self._powers[table]
+            chances /= chances.sum(axis=1, keepdims=True)
+            # The information of `play`, weighed by its value.
+            gains = weights * (chances @ value.diagonal() - (chances @ value * chances).sum(axis=1))
+            if len(table) == seats - 1 and not any(is_known[at] for at in table):
+                gains = np.where(is_known, gains, -np.inf)
+            gains[table] = -np.inf
+            table.append(int(gains.argmax()))
+        return table
+
+    def play(self, table: list[int], games: int) -> None:
+        chances = np.zeros(len(self._covariance))
+        chances[table] = self._powers[table] / self._powers[table].sum()
+        information = games * self._worth * (np.diag(chances) - np.outer(chances, chances))
+        shrinking = np.eye(len(chances)) + self._covariance @ information
+        self._covariance = np.linalg.solve(shrinking, self._covariance)
+
+    def _shown_variances(self) -> Floats:
+        """Of the newcomers' gaps to the zero."""
+        own, with_zero = self._covariance.diagonal(), self._covariance[-1]
+        variances: Floats = (own - 2 * with_zero + own[-1])[self._new]
+        return variances
