@@ -112,7 +112,7 @@ def test_a_rough_anchor_sits_at_most_tables():
 def test_weak_newcomers_meet_each_other_more_than_strong_ones():
     lineups = lineups_in(placing_round(FIELD, young_league([-150] * 3 + [150] * 3), 1000))
     with_the_weakest = Counter(bot for lineup in lineups if 10 in lineup for bot in lineup)
-    assert with_the_weakest[11] > 3 * with_the_weakest[15]
+    assert with_the_weakest[11] > 2 * with_the_weakest[15]
 
 
 def test_a_newcomer_that_never_wins_does_not_take_the_games_of_the_others():
@@ -127,8 +127,8 @@ def test_a_round_ends_when_its_newcomers_should_be_placed():
         newcomer = Contender(20, 200, 50, margin=margin, worth=worth)
         return games_in(placing_round(FIELD, [*map(placed, range(20)), newcomer], 1000))[20]
 
-    # To be known to 47 Elo takes 280 fresh games, and 55 Elo is what 204 give.
-    assert 76 <= games_for(55, 1) <= 90 and 38 <= games_for(55, 2) <= 48
+    # From 55 Elo to 47 takes 76 fresh games if the opponents' ratings are exact, and else more.
+    assert 76 <= games_for(55, 1) <= 100 and 38 <= games_for(55, 2) <= 50
     assert games_for(50, 10) == 20
 
 

@@ -114,10 +114,10 @@ class Knowledge:
                 0 if is_placed else max(0, _games_to_place(estimate) - max(0, games - played)),
                 is_placed,
                 round(guide.rating) if guide and guide.games else 0,
-                round(shrinking * margin, 1),
+                round(shrinking * margin, 2),
                 doubt_of.get(bot, 0),
                 is_resubmitted=bot in earlier,
-                shown_margin=round(shrinking * shown[bot].margin, 1) if played else 0,
+                shown_margin=round(shrinking * shown[bot].margin, 2) if played else 0,
                 part_of_zero=1 / len(zero) if bot in zero else 0,
                 worth=round(estimate.fresh_games / played, 2) if estimate and played else 1,
             )

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Container, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from arbiter.league.playing.contenders import AIM_ELO, Contender, margin_to_narrow
 from arbiter.schedule.tables import Field
@@ -48,30 +49,31 @@ def narrowing_tables(
 
 
 class _Forecast:
-    """The covariance of the strengths: the newcomers', the opponents', and last the zero's."""
+    """The covariance of some strengths, as it should be after the games that are chosen."""
 
     def __init__(self, new: Sequence[Contender], opponents: Sequence[Contender]) -> None:
-        bots, self._new = [*new, *opponents], slice(len(new))
+        bots, self._new = [*new, *opponents], len(new)
+        self._games = np.array([each.games + 1.0 for each in bots])
+        # Each margin is from a mean that has a part of the bot's own rating, which narrows it.
+        variances = np.array([(each.margin / _MARGIN_OF_ONE) ** 2 for each in bots])
+        self._covariance = np.diag(variances / (1 - self._games / self._games.sum()))
         is_anchor_new = any(each.part_of_zero == 1 for each in new)  # it has no gap to narrow
-        zero = [0 if is_anchor_new else each.part_of_zero for each in bots]
-        with_zero = np.vstack([np.eye(len(bots)), zero])
-        variances = [(each.margin / _MARGIN_OF_ONE) ** 2 for each in bots]
-        self._covariance = with_zero * variances @ with_zero.T
+        self._shown = self._gaps_to([0 if is_anchor_new else e.part_of_zero for e in bots])
         self._powers = np.exp(np.array([each.rating for each in bots]) / ELO_PER_STRENGTH)
-        self._worth = np.average([e.worth for e in new], weights=[e.games + 1 for e in new])
+        self._worth = np.average([each.worth for each in new], weights=self._games[: len(new)])
 
     def lacks(self) -> Floats:
         """For each newcomer, the missing part of the wanted precision. It can be below 0."""
-        variances = self._covariance.diagonal()[self._new], self._shown_variances()
-        margins = map(margin_to_narrow, *_MARGIN_OF_ONE * np.sqrt(variances))
-        return np.array([1 - (AIM_ELO / margin) ** 2 for margin in margins])
+        own = self._gaps_to(self._games / self._games.sum())
+        margins = _MARGIN_OF_ONE * np.sqrt([self._variances(own), self._variances(self._shown)])
+        return np.array([1 - (AIM_ELO / each) ** 2 for each in map(margin_to_narrow, *margins)])
 
     def best_table(
         self, seats: int, lacks: Floats, weights: Floats, is_known: Sequence[bool]
     ) -> list[int]:
         """The newcomer that lacks most sits first. Each other seat goes to whoever helps most."""
-        with_gaps = self._covariance[:-1, self._new] - self._covariance[:-1, -1:]
-        attention = lacks.clip(0.01) ** 2 / self._shown_variances()
+        with_gaps = self._covariance @ self._shown.T
+        attention = lacks.clip(0.01) ** 2 / self._variances(self._shown)
         value, table = with_gaps * attention @ with_gaps.T, [int(lacks.argmax())]
         while len(table) < seats:
             chances = np.diag(self._powers)  # a row for each bot that could take the seat
@@ -91,9 +93,12 @@ class _Forecast:
         information = games * self._worth * (np.diag(chances) - np.outer(chances, chances))
         shrinking = np.eye(len(chances)) + self._covariance @ information
         self._covariance = np.linalg.solve(shrinking, self._covariance)
+        self._games[table] += games
 
-    def _shown_variances(self) -> Floats:
-        """Of the newcomers' gaps to the zero."""
-        own, with_zero = self._covariance.diagonal(), self._covariance[-1]
-        variances: Floats = (own - 2 * with_zero + own[-1])[self._new]
+    def _gaps_to(self, zero: ArrayLike) -> Floats:
+        """A row for each newcomer."""
+        return np.subtract(np.eye(self._new, len(self._games)), zero)
+
+    def _variances(self, gaps: Floats) -> Floats:
+        variances: Floats = (gaps @ self._covariance * gaps).sum(axis=1)
         return variances
