@@ -63,12 +63,19 @@ def wait_until(condition, seconds=120, pause=0.01):
     return found
 
 
-def arbiter(*args, cwd=None, status=0, timeout=180, **options):
+def arbiter_after(code):
+    """The command, in a process that first runs some Python, such as to replace one name."""
+    main = "import runpy; runpy.run_module('arbiter', run_name='__main__')"
+    return [sys.executable, "-P", "-c", f"{code}\n{main}"]
+
+
+def arbiter(*args, cwd=None, status=0, timeout=180, after=None, **options):
     """Run the command and check its exit status, unless that is None."""
     words = list(map(str, args))
-    if options:
+    if options or after:
         options |= {"capture_output": True, "text": True, "check": False}
-        done = subprocess.run([*ARBITER, *words], cwd=cwd, timeout=timeout, **options)
+        program = arbiter_after(after) if after else ARBITER
+        done = subprocess.run([*program, *words], cwd=cwd, timeout=timeout, **options)
     else:
         done = run_warm(words, cwd, timeout)
     assert "arbiter/cli/main.py" not in done.stderr, done.stderr  # a traceback of our own

@@ -108,13 +108,13 @@ class Identity:
     @property
     def public_name(self) -> str:
         """Its name with the alias in place of the plain name, as in owl@2."""
-        return _with_version(self.alias or self.plain_name, self.version)
+        return with_version(self.alias or self.plain_name, self.version)
 
     def as_version(self, version: int | None) -> "Identity":
-        return replace(self, name=_with_version(self.plain_name, version), version=version)
+        return replace(self, name=with_version(self.plain_name, version), version=version)
 
 
-def _with_version(plain_name: str, version: int | None) -> str:
+def with_version(plain_name: str, version: int | None) -> str:
     return f"{plain_name}@{version}" if version else plain_name
 
 

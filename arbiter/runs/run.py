@@ -186,7 +186,7 @@ class Run:
             return table.boards  # the rest of it will never be played
         return len(self.digest(sitting).numbers)
 
-    def table_of(self, game: int) -> int | None:
+    def table_index_of(self, game: int) -> int | None:
         """The index of the table that has this game's number."""
         at = bisect_right(self.folder.tables, game, key=attrgetter("first_game")) - 1
         table = self.folder.tables[at] if at >= 0 else None
@@ -227,7 +227,7 @@ class Run:
             yield from heapq.merge(*rotations, key=attrgetter("number"))
 
     def sitting_of(self, game: int) -> Sitting:
-        at = self.table_of(game)
+        at = self.table_index_of(game)
         for table, boards in self._tables_that_count(range(0) if at is None else range(at, at + 1)):
             if 0 <= (offset := game - table.first_game) < boards * table.rotations:
                 if game in (sitting := table.sittings()[offset % table.rotations]).games:

@@ -153,7 +153,7 @@ class RunView:
 
     def rotations(self, game: int) -> list[GameRow]:
         """The games of its board at its table. There are none if it may not be seen."""
-        rows = [] if (at := self._run.table_of(game)) is None else self._shared.rows_at(at)
+        rows = [] if (at := self._run.table_index_of(game)) is None else self._shared.rows_at(at)
         boards = [row.board for row in rows if row.number == game]
         return [row for row in rows if row.board in boards]
 
@@ -181,7 +181,7 @@ class RunView:
 
     def games(self, numbers: frozenset[int]) -> Iterator[GameView]:
         """Each transcript is read once."""
-        tables = sorted({at for at in map(self._run.table_of, numbers) if at is not None})
+        tables = sorted({at for at in map(self._run.table_index_of, numbers) if at is not None})
         for _, sitting, digest in (each for at in tables for each in self._shared.counted_at(at)):
             if wanted := numbers.intersection(digest.numbers):
                 yield from map(self._view_of, self._run.transcripts.records_of(sitting, wanted))

@@ -1,8 +1,6 @@
 """Collusion: the statistics on simulated results, and the command on real bots."""
 
 import json
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -11,7 +9,7 @@ from arbiter.audit.gifts import Ledger
 from arbiter.stats.outcomes import Outcomes
 from benchmarks.audit import World
 from benchmarks.cheats import styled_field
-from tests.support import export, run_match
+from tests.support import arbiter, export, run_match
 
 
 def test_the_ledger_counts_each_side_once_and_each_board_once():
@@ -67,16 +65,12 @@ def test_real_bots_are_caught_on_fresh_deals_and_the_run_is_left_alone(tmp_path)
     run, _ = run_match(tmp_path, bots=bots, players=3, games=90, clock={"move": "none"})
     games = export(run)
     # Fresh deals are random, and some leave this pair in doubt. So the test fixes their seeds.
-    program = (
-        "import itertools, runpy, arbiter.audit.fresh_games as fresh; "
-        "fresh.new_seed = map('fresh {}'.format, itertools.count(1)).__next__; "
-        "runpy.run_module('arbiter', run_name='__main__')"
+    fixed_seeds = (
+        "import itertools, arbiter.audit.fresh_games as fresh; "
+        "fresh.new_seed = map('fresh {}'.format, itertools.count(1)).__next__"
     )
     words = ["audit", run, "--format", "json", "--out", tmp_path / "evidence"]
-    command = [sys.executable, "-c", program, *words]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=180, check=False)
-    assert done.returncode == 1, done.stdout + done.stderr
-    found = json.loads(done.stdout)
+    found = json.loads(arbiter(*words, after=fixed_seeds, status=1).stdout)
     (pair,) = found["collusion"]
     assert (pair["gains"], pair["gives"], pair["confirmed"]) == ("bot0", "bot1", True)
     assert (

@@ -2,10 +2,9 @@
 
 import json
 import subprocess
-import sys
 from contextlib import contextmanager
 
-from tests.support import ARBITER, arbiter, standings, wait_until, write_match
+from tests.support import ARBITER, arbiter, arbiter_after, standings, wait_until, write_match
 
 QUICK = {
     "players": 2,
@@ -33,7 +32,7 @@ done
 """
 
 _KILLED_AT_A_RENAME = """\
-import os, runpy, signal, sys
+import os, signal, sys
 
 folder, left = sys.argv.pop(1), int(sys.argv.pop(1))
 
@@ -44,7 +43,6 @@ def count(event, args):
             os.kill(os.getpid(), signal.SIGKILL)
 
 sys.addaudithook(count)
-runpy.run_module("arbiter", run_name="__main__")
 """
 
 
@@ -148,7 +146,7 @@ class Club:
 
     def is_killed_at_rename(self, number, command, *words):
         """Every change to a league's own files ends with a rename. They are counted from 0."""
-        python = [sys.executable, "-P", "-c", _KILLED_AT_A_RENAME, self.league, number]
+        python = [*arbiter_after(_KILLED_AT_A_RENAME), self.league, number]
         done = subprocess.run(
             list(map(str, [*python, "league", command, self.league, *words])),
             cwd=self.folder,

@@ -194,13 +194,9 @@ def test_a_build_on_a_full_disk_is_tried_again(club):
 def test_an_unchanged_archive_is_not_opened_again(club):
     (club.inbox / "zed.zip").write_bytes(zipped(PLAIN))
     club.found()
-    spy = (
-        "import runpy, sys\n"
-        "sys.addaudithook(lambda event, args: event == 'open' and print('opened', args[0]))\n"
-        "runpy.run_module('arbiter', run_name='__main__')"
-    )
+    spy = "import sys; sys.addaudithook(lambda event, on: event == 'open' and print(on[0]))"
     for words in (["play", club.league, "--games", "0"], ["add", club.league, club.write("x")]):
-        opened = subprocess.check_output([sys.executable, "-c", spy, "league", *words], text=True)
+        opened = arbiter("league", *words, after=spy).stdout
         assert "league.json" in opened and "zed.zip\n" not in opened
 
 

@@ -1,7 +1,6 @@
 """Short runs to review, and the review as JSON."""
 
 import json
-import subprocess
 import sys
 
 from tests.support import ROOT, arbiter, run_match
@@ -28,12 +27,9 @@ def review(run, bot, *flags, jobs=1):
 
 def review_with(setting, run, bot, *flags):
     """The same, with one name in `arbiter.review.reviewing` set to something else."""
-    program = (
-        f"import runpy, arbiter.review.reviewing as reviewing; reviewing.{setting}; "
-        "runpy.run_module('arbiter', run_name='__main__')"
-    )
-    words = ["review", run, "--bot", bot, "--format", "json", *map(str, flags)]
-    return json.loads(subprocess.check_output([sys.executable, "-c", program, *words], timeout=180))
+    change = f"import arbiter.review.reviewing as reviewing; reviewing.{setting}"
+    words = ["review", run, "--bot", bot, "--format", "json", *flags]
+    return json.loads(arbiter(*words, after=change).stdout)
 
 
 def quick_review(run, bot, *flags):

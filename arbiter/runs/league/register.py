@@ -9,7 +9,7 @@ from typing import Any
 
 from arbiter.errors import SettingError
 from arbiter.inputs.times import spoken
-from arbiter.match.model import Bot, Dropped, Match, SystemText
+from arbiter.match.model import Bot, Dropped, Match, SystemText, with_version
 from arbiter.match.people import Entrant, Member
 from arbiter.match.validation import check_anchor, check_values
 from arbiter.runs.league.migration import from_version_1
@@ -99,7 +99,7 @@ class Register(SideFile, Participants):
 
     def times_received(self) -> Mapping[str, datetime | None]:
         sent = reversed(self.in_order_of_receipt())
-        return {f"{each.entrant}@{each.version}": each.received for each in sent if each.version}
+        return {with_version(e.entrant, e.version): e.received for e in sent if e.version}
 
     def roll_at(self, match: Match, time: datetime | None) -> Roll:
         active, lasts = self._last_activations(time), self.last_entries(time)
