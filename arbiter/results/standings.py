@@ -219,13 +219,18 @@ def _head_to_head(
     lineups: NDArray[np.integer], places: NDArray[np.int64], bots: list[int]
 ) -> dict[int, dict[int, Meetings]]:
     is_wanted, size = np.isin(lineups, bots), int(lineups.max(initial=0)) + 1
-    pairs, results = [], []
+    kinds, totals = [], []
+    # Each pair of sides is counted alone, since all at once would need far more memory.
     for mine, theirs in permutations(range(places.shape[1]), 2):
         games = np.flatnonzero(is_wanted[:, mine] & (lineups[:, mine] != lineups[:, theirs]))
-        pairs.append(lineups[games, mine] * size + lineups[games, theirs])
-        results.append(np.sign(places[games, mine] - places[games, theirs]) + 1)
-    met, where = np.unique(np.concatenate(pairs), return_inverse=True)
-    counts = np.bincount(where * 3 + np.concatenate(results), minlength=3 * len(met))
+        pairs = lineups[games, mine] * size + lineups[games, theirs]
+        results = np.sign(places[games, mine] - places[games, theirs]) + 1
+        kind, total = np.unique(3 * pairs + results, return_counts=True)
+        kinds.append(kind)
+        totals.append(total)
+    pairs, results = np.divmod(np.concatenate(kinds), 3)
+    met, where = np.unique(pairs, return_inverse=True)
+    counts = np.bincount(3 * where + results, np.concatenate(totals), 3 * len(met)).astype(int)
     meetings: dict[int, dict[int, Meetings]] = {bot: {} for bot in bots}
     for pair, three in zip(met.tolist(), counts.reshape(-1, 3).tolist(), strict=True):
         meetings[pair // size][pair % size] = Meetings(*three)
