@@ -64,7 +64,8 @@ def test_real_bots_are_caught_on_fresh_deals_and_the_run_is_left_alone(tmp_path)
     bots = styled_field(tmp_path, 6, seed=1, cheats=True)
     run, _ = run_match(tmp_path, bots=bots, players=3, games=90, clock={"move": "none"})
     games = export(run)
-    # Fresh deals are random, and some leave this pair in doubt. So the test fixes their seeds.
+    # This helper wins 12% apart, so its gift is about the least that is reported. Some fresh deals
+    # leave the pair in doubt, and so the test fixes their seeds.
     fixed_seeds = (
         "import itertools, arbiter.audit.fresh_games as fresh; "
         "fresh.new_seed = map('fresh {}'.format, itertools.count(1)).__next__"
