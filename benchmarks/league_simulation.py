@@ -43,7 +43,7 @@ class Season:
         self.estimates = self.played.final()
         self.earlier: dict[int, int] = {}
         """For a new version, the one that it replaces."""
-        self._boards_left = 0
+        self._founders, self._boards_left = len(truth), 0
 
     @property
     def games(self) -> int:
@@ -59,7 +59,7 @@ class Season:
         if tables and not all(scheduled[bot] for bot in bots):
             plan = first_games(field, contenders, boards)
         else:
-            plan = placing_round(field, contenders, boards) or general_round(
+            plan = placing_round(field, contenders, boards, self._founders) or general_round(
                 field, contenders, boards
             )
         self.played.play(plan.tables(field, tables))
@@ -188,7 +188,7 @@ def main() -> None:
             )
         misses += ["saving"] * any(each.mean > MOST_SHARE * round_robin.mean for each in leagues)
         misses += ["coverage"] * any(each.coverage < LEAST_COVERAGE for each in leagues)
-        games, coverage = np.mean(list(map(resubmit, range(options.runs))), axis=0)
+        games, coverage = np.mean(list(map(resubmit, range(3 * options.runs))), axis=0)
         print(f"| 6 of 16 resubmit | {games:,.0f} | | | {coverage:.1%} |")
         misses += ["coverage"] * bool(coverage < LEAST_COVERAGE)
     if options.seasons:

@@ -9,7 +9,13 @@ from statistics import median
 from arbiter.formats.adaptive import CAUTION
 from arbiter.match.model import Match
 from arbiter.runs.counted import Scope
-from arbiter.runs.league.placing import CLOSE_ENOUGH_ELO, is_rough, is_settled, newcomers
+from arbiter.runs.league.placing import (
+    CLOSE_ENOUGH_ELO,
+    is_out_of_reach,
+    is_rough,
+    is_settled,
+    newcomers,
+)
 from arbiter.runs.run import Run
 from arbiter.runs.summary import Summary
 from arbiter.schedule.tables import Table
@@ -45,18 +51,22 @@ class Contender:
     """How much another game would help to settle its place."""
     most_share: float = 1.0
     """Of the tables. It is lower for one that would crowd out the others."""
-    is_resubmitted: bool = False
-    """Whether an earlier version has played. Its author waits to hear which is better."""
     shown_margin: float = 0.0
-    """As `margin`, but from the zero of the standings."""
+    """As `margin`, but from the zero of the standings, if that is among the contenders."""
     part_of_zero: float = 0.0
     """The weight of its rating in that zero."""
     worth: float = 1.0
     """Of one of its games, in games with fresh deals."""
 
     @property
-    def looks_rough(self) -> bool:
+    def is_anchor(self) -> bool:
+        return self.part_of_zero == 1
+
+    @property
+    def wants_placing(self) -> bool:
         """One that is placed may still do so, since a rough zero widens every interval."""
+        if self.games >= _TELLING_GAMES and is_out_of_reach(self.games, self.margin):
+            return False
         return is_rough(self.games, margin_to_narrow(self.margin, self.shown_margin))
 
 
@@ -96,7 +106,7 @@ class Knowledge:
         doubt = doubts(own, self._top, CAUTION, CLOSE_ENOUGH_ELO) if known else []
         doubt_of = dict(zip(known, doubt, strict=True))
         zero = {bot for bot in known if estimates[bot].games}
-        zero = zero & {anchor} or zero
+        zero = zero if anchor is None else zero & {anchor}
         shown = dict(
             zip(known, own.measured_from([bot in zero for bot in known]).bots, strict=True)
         )
@@ -116,7 +126,6 @@ class Knowledge:
                 round(guide.rating) if guide and guide.games else 0,
                 round(shrinking * margin, 2),
                 doubt_of.get(bot, 0),
-                is_resubmitted=bot in earlier,
                 shown_margin=round(shrinking * shown[bot].margin, 2) if played else 0,
                 part_of_zero=1 / len(zero) if bot in zero else 0,
                 worth=round(estimate.fresh_games / played, 2) if estimate and played else 1,
@@ -136,7 +145,7 @@ class Knowledge:
 
 
 def margin_to_narrow(own: float, shown: float) -> float:
-    """The one in the standings, unless most of it comes from their zero. Games can't mend that."""
+    """The one in the standings, unless most of it comes from their zero and not from the bot."""
     return shown if own < shown < sqrt(2) * own else own
 
 

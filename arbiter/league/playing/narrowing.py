@@ -1,8 +1,8 @@
 """Chooses the tables that will narrow some newcomers' intervals soonest.
 
 The rating model says how much a table will tell about each bot at it. So the tables are chosen one
-by one, each as if those before it had been played. A weak newcomer thus gets weak opponents, and a
-rough anchor gets many games. The forecast only chooses games, and never enters a rating.
+by one, each as if those before it had been played. Weak newcomers thus meet each other, and a rough
+anchor gets many games. The forecast only chooses games, and never enters a rating.
 """
 
 from collections import Counter
@@ -25,26 +25,26 @@ def narrowing_tables(
     field: Field,
     new: Sequence[Contender],
     opponents: Sequence[Contender],
-    known: Container[Contender],
+    one_of: Container[Contender],
     boards: range,
-) -> Counter[frozenset[Contender]]:
-    """How many boards each table gets. Their sum is in `boards`, and each has a `known` bot."""
-    bots, tables = [*new, *opponents], Counter[frozenset[Contender]]()
+) -> Counter[tuple[int, ...]]:
+    """The boards of each table of bots. Their sum is in `boards`, and each table has `one_of`."""
+    bots, tables = [*new, *opponents], Counter[tuple[int, ...]]()
     forecast, seats = _Forecast(new, opponents), min(field.sides, len(bots))
-    is_known, boards_of = [each in known for each in bots], np.zeros(len(bots))
+    is_known, boards_of = [each in one_of for each in bots], np.zeros(len(bots))
     most_boards = np.array([max(_FIRST_GAMES, each.games) for each in new]) / field.rotations
     while (done := tables.total()) < boards[-1]:
         lacks = forecast.lacks() * (boards_of[: len(new)] < most_boards)
         if lacks.max() <= 0 and done >= boards[0]:
             break
-        # An opponent counts for less the more it was met, since its style may suit a newcomer.
+        # An opponent loses the part of the rivals' seats that it has held, so that styles vary.
         weights = 1 - boards_of / (done + 1) / (seats - 1)
         weights[: len(new)] = 1
         table = forecast.best_table(seats, lacks, weights, is_known)
         length = min(1 + done // _FINENESS, boards[-1] - done)
         forecast.play(table, length * field.rotations)
         boards_of[table] += length
-        tables[frozenset(bots[at] for at in table)] += length
+        tables[tuple(sorted(bots[at].bot for at in table))] += length
     return tables
 
 
@@ -57,9 +57,10 @@ class _Forecast:
         # Each margin is from a mean that has a part of the bot's own rating, which narrows it.
         variances = np.array([(each.margin / _MARGIN_OF_ONE) ** 2 for each in bots])
         self._covariance = np.diag(variances / (1 - self._games / self._games.sum()))
-        is_anchor_new = any(each.part_of_zero == 1 for each in new)  # it has no gap to narrow
-        self._shown = self._gaps_to([0 if is_anchor_new else e.part_of_zero for e in bots])
-        self._powers = np.exp(np.array([each.rating for each in bots]) / ELO_PER_STRENGTH)
+        zero = [each.part_of_zero for each in bots]
+        has_gaps = any(zero) and not any(each.is_anchor for each in new)
+        self._shown = self._gaps_to(zero if has_gaps else self._games / self._games.sum())
+        self._ratings, self._margins = np.array([(e.rating, e.margin) for e in bots], float).T
         self._worth = np.average([each.worth for each in new], weights=self._games[: len(new)])
 
     def lacks(self) -> Floats:
@@ -73,11 +74,13 @@ class _Forecast:
     ) -> list[int]:
         """The newcomer that lacks most sits first. Each other seat goes to whoever helps most."""
         with_gaps = self._covariance @ self._shown.T
+        # Those that lack most count most. The others still count, for a round that must go on.
         attention = lacks.clip(0.01) ** 2 / self._variances(self._shown)
         value, table = with_gaps * attention @ with_gaps.T, [int(lacks.argmax())]
+        powers = self._powers_against(table[0])
         while len(table) < seats:
-            chances = np.diag(self._powers)  # a row for each bot that could take the seat
-            chances[:, table] = self._powers[table]
+            chances = np.diag(powers)  # a row for each bot that could take the seat
+            chances[:, table] = powers[table]
             chances /= chances.sum(axis=1, keepdims=True)
             # The information of `play`, weighed by its value.
             gains = weights * (chances @ value.diagonal() - (chances @ value * chances).sum(axis=1))
@@ -89,11 +92,22 @@ class _Forecast:
 
     def play(self, table: list[int], games: int) -> None:
         chances = np.zeros(len(self._covariance))
-        chances[table] = self._powers[table] / self._powers[table].sum()
+        chances[table] = self._powers_against(table[0])[table]
+        chances /= chances.sum()
         information = games * self._worth * (np.diag(chances) - np.outer(chances, chances))
         shrinking = np.eye(len(chances)) + self._covariance @ information
         self._covariance = np.linalg.solve(shrinking, self._covariance)
         self._games[table] += games
+
+    def _powers_against(self, newcomer: int) -> Floats:
+        """The chances to win are in proportion to these. An opponent never counts as the weaker.
+
+        Weak opponents tell more. But those that only had bad luck would then be chosen, and would
+        pull the newcomers' ratings down. So only a sure distance counts, in either direction.
+        """
+        leads: Floats = self._ratings - self._ratings[newcomer]
+        leads[self._new :] = (abs(leads) - 2 * self._margins).clip(0)[self._new :]
+        return np.exp(leads / ELO_PER_STRENGTH)
 
     def _gaps_to(self, zero: ArrayLike) -> Floats:
         """A row for each newcomer."""

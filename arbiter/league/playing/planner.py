@@ -109,6 +109,11 @@ class Planner(ABC):
         contenders = self._knowledge.contenders(seated, scheduled, earlier, anchor)
         return with_turns_taken(contenders, match, self._folder.tables)
 
+    def _founders(self) -> int:
+        """How many versions had come by the first round."""
+        first = self._folder.rounds.stored_plans()[:1]
+        return 1 + max((max(each.bots) for plan in first for each in plan.groups), default=0)
+
 
 class BudgetPlanner(Planner):
     """Plans until the games are spent."""
@@ -147,7 +152,7 @@ class BudgetPlanner(Planner):
                 return None
             self._tables_needed = len(self._folder.tables)  # only all results can end the play
         contenders = self._contenders(seated, scheduled)
-        placing = placing_round(field, contenders, boards)
+        placing = placing_round(field, contenders, boards, self._founders())
         return placing or general_round(field, contenders, boards)
 
 
@@ -180,7 +185,9 @@ class EndlessPlanner(Planner):
         waiting = {bot for each in urgent for bot in each.bots}
         waiting -= {each.bot for each in contenders if each.is_placed}
         is_queued = any(self._dispatcher.is_waiting(e.units) for e in self._open.of_kind("placing"))
-        if not is_queued and (plan := placing_round(field, contenders, boards, waiting)):
+        if not is_queued and (
+            plan := placing_round(field, contenders, boards, self._founders(), waiting)
+        ):
             return plan
         others = [each for each in contenders if each.bot not in waiting]
         if not is_idle or len(others) < 2 or (self.may_rest and self._are_settled(others)):

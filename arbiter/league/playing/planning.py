@@ -2,7 +2,7 @@
 
 - *First games*: a board or two for each version that has none, so that its pages soon show some.
 - *Placing*: newcomers, whose ratings are still rough, sit at the tables that tell most about them.
-  Each table has a known bot, or else they would only be measured against each other.
+  A table has a known bot if there are enough, so that they are not only measured by each other.
 - *General*: everybody, by how much their games would help.
 """
 
@@ -13,6 +13,7 @@ import msgspec
 from arbiter.league.playing.contenders import Contender
 from arbiter.league.playing.narrowing import narrowing_tables
 from arbiter.runs.league.rounds import LEAST_SHARE, RoundKind, RoundPlan
+from arbiter.schedule.seeds import Dice
 from arbiter.schedule.shares import shares_of_tables
 from arbiter.schedule.tables import Field, even_parts
 
@@ -41,34 +42,48 @@ def first_games(field: Field, contenders: Sequence[Contender], most_boards: int)
 
 
 def placing_round(
-    field: Field, contenders: Sequence[Contender], most_boards: int, waiting: Container[int] = ()
+    field: Field,
+    contenders: Sequence[Contender],
+    most_boards: int,
+    founders: int,
+    waiting: Container[int] = (),
 ) -> RoundPlan | None:
-    """None if no newcomer is behind the others. Those in `waiting` have results still to come."""
-    older = [each for each in contenders if not each.is_resubmitted] or contenders
-    most_played = sorted(each.games for each in older)[-field.sides :]
-    enough = max(_LEAST_GAMES, most_played[0 if len(contenders) > field.sides else -1] / 2)
-    are_most_placed = 2 * sum(each.is_placed for each in contenders) > len(contenders)
-    new = [
-        each
-        for each in contenders
-        if each.looks_rough and each.most_share == 1 and each.bot not in waiting
-        if each.games < enough or are_most_placed or each.is_resubmitted
-    ]
-    known = [e for e in contenders if e.is_placed or (e.games >= enough and e not in new)]
+    """None if no newcomer should go before the others.
+
+    The first `founders` bots began the league. Those in `waiting` have results still to come.
+    """
+    new = [e for e in _going_first(contenders, founders, field.sides) if e.bot not in waiting]
+    known = [e for e in contenders if e.is_placed or (e.games >= _LEAST_GAMES and e not in new)]
     if not new or not known:
         return None
     new.sort(key=lambda each: (each.rating, each.bot))
+    known = [each for each in known if each.most_share == 1]
     # If the known bots are few, one of them at each table would be far more than their share.
-    needed = set(known if len(known) * field.sides >= len(contenders) else contenders)
+    one_of = set(known if len(known) * field.sides >= len(contenders) else contenders)
+    dice = Dice(field.seed, f"seats after {sum(each.games for each in contenders)}")
     groups, start = list[RoundPlan](), 0
     for size in even_parts(len(new), -(-len(new) // _NEWCOMERS_A_GROUP)):
         own, start = new[start : start + size], start + size
         most = max(1, most_boards * size // len(new))
         boards = range(_boards_for(_LEAST_GAMES, field, most), most + 1)
         opponents = _opponents(own, known, contenders, field.sides)
-        tables = narrowing_tables(field, own, opponents, needed, boards)
-        groups += (_group(dict.fromkeys(table, 1.0), length) for table, length in tables.items())
+        for table, length in narrowing_tables(field, own, opponents, one_of, boards).items():
+            # In a fixed order, a newcomer would nearly always sit after the same kind of bot.
+            groups.append(RoundPlan(tuple(dice.shuffled(table)), (1.0,) * len(table), length))
     return _joined(groups, "placing")
+
+
+def _going_first(contenders: Sequence[Contender], founders: int, sides: int) -> list[Contender]:
+    """General rounds are better for many rough bots at once, such as the founders."""
+    rough = [each for each in contenders if each.wants_placing and each.most_share == 1]
+    if 2 * sum(each.is_placed for each in contenders) > len(contenders):
+        return rough
+    late = [each for each in rough if each.bot >= founders]
+    if (len(contenders) - len(late)) * sides >= len(contenders):
+        return late
+    most_played = sorted(each.games for each in contenders)[-sides:]
+    enough = max(_LEAST_GAMES, most_played[0 if len(contenders) > sides else -1] / 2)
+    return [each for each in late if each.games < enough]
 
 
 def _opponents(
@@ -76,12 +91,11 @@ def _opponents(
 ) -> list[Contender]:
     """The nearest known bots and the anchor. Others only fill a table that would be short."""
     near = _nearest([each for each in known if each not in new], new)
-    quick = [each for each in near if each.most_share == 1] or near[:1]
-    anchor = [each for each in contenders if each.part_of_zero == each.most_share == 1]
-    seated = dict.fromkeys([*new, *quick[: 2 * (sides - 1) + len(new)], *anchor])
-    for spare in (*near, *contenders):
-        if len(seated) < sides:
-            seated[spare] = None
+    anchor = [each for each in contenders if each.is_anchor and each.most_share == 1]
+    seated = dict.fromkeys([*new, *near[: 2 * (sides - 1) + len(new)], *anchor])
+    if len(seated) < sides:
+        spare = _nearest([each for each in contenders if each not in seated], new)
+        seated |= dict.fromkeys(spare[: sides - len(seated)])
     return list(seated)[len(new) :]
 
 

@@ -27,6 +27,11 @@ def is_rough(games: int, margin: float) -> bool:
     return games < _PLACED_GAMES and (not games or round(margin, 2) > _PLACED_ELO)
 
 
+def is_out_of_reach(games: int, margin: float) -> bool:
+    """Whether only the number of its games will place it, as for a bot that never wins."""
+    return games * margin**2 > _PLACED_GAMES * _PLACED_ELO**2
+
+
 def newcomers(estimates: "Estimates") -> list[int]:
     return [index for index, bot in enumerate(estimates.bots) if is_rough(bot.games, bot.margin)]
 

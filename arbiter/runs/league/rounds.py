@@ -62,7 +62,6 @@ class RoundPlan(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
             meetings += (
                 m._replace(lineup=tuple(place[group.bots[b]] for b in m.lineup)) for m in own
             )
-            done += group.boards
         round, everyone = played[-1].round + 1 if played else 1, replace(field, bots=len(bots))
         return [
             msgspec.structs.replace(table, lineup=tuple(bots[bot] for bot in table.lineup))
