@@ -72,7 +72,7 @@ def read_source(folder: Path, paths: Sequence[str]) -> BotSource:
     sizes = {path: (folder / path).stat().st_size for path in own}
     files, room = list[Code](), _MOST_BYTES
     usual = signal.signal(signal.SIGVTALRM, give_up)
-    signal.setitimer(signal.ITIMER_VIRTUAL, _MOST_SECONDS)
+    signal.setitimer(signal.ITIMER_VIRTUAL, _MOST_SECONDS, 1)  # a finalizer may drop the error
     with suppress(TimeoutError):
         for path in sorted(own, key=sizes.__getitem__):
             if (room := room - min(sizes[path], _LARGEST_FILE)) >= 0:

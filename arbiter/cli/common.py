@@ -53,7 +53,7 @@ class Interrupted(KeyboardInterrupt):
 
     def __init__(self, number: int) -> None:
         super().__init__(f"Stopped by {signal.Signals(number).name}.")
-        self.exit_status = 128 + number
+        self.number, self.exit_status = number, 128 + number
 
 
 def venue_options(command: _Function) -> _Function:

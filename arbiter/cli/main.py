@@ -119,7 +119,17 @@ def _interrupt(number: int, _: object) -> None:
         raise Interrupted(number)
 
 
+def _interrupt_again(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops an exception that is raised in a finalizer, where a signal may also come."""
+    if isinstance(stop := lost.exc_value, Interrupted):
+        signal.signal(signal.SIGALRM, lambda _, frame: _interrupt(stop.number, frame))
+        signal.setitimer(signal.ITIMER_REAL, 0.01)
+    else:
+        sys.__unraisablehook__(lost)
+
+
 def main() -> None:
+    sys.unraisablehook = _interrupt_again
     for number in _STOP_SIGNALS:
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
             signal.signal(number, _interrupt)

@@ -61,6 +61,22 @@ def test_an_interrupt_keeps_the_games_and_says_how_to_resume(tmp_path, unbroken,
     assert Played(folder / "run").export == unbroken
 
 
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt_is_not_lost_in_a_finalizer(number):
+    a_command_that_waits = f"""if True:
+        import os, time, weakref, arbiter.cli.main as main
+        def signalled():
+            os.kill(os.getpid(), {number})
+            time.sleep(10)
+        @main.cli.command()
+        def wait():
+            weakref.finalize(set(), signalled)
+            time.sleep(10)
+    """
+    said = arbiter("wait", after=a_command_that_waits, status=128 + number).stderr
+    assert said == f"Stopped by {number.name}.\n"
+
+
 def test_an_interrupt_during_a_build_leaves_nothing(tmp_path):
     bot = scripted(tmp_path, "bot", build="sleep 150 & touch building.tmp; sleep 150")
     with started(*run_words(tmp_path, bot)) as live:
